@@ -1,0 +1,1 @@
+"""Acting in real time: keys, play loop, restarts, probing flights."""

@@ -1,0 +1,1 @@
+"""The operating system: focus, monitors, permissions, browsers, private screens."""

@@ -1,0 +1,1 @@
+"""Controllers, selection and variation. Knows no screen and no bird."""

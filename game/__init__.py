@@ -1,0 +1,1 @@
+"""The bundled web game and its server."""

@@ -1,0 +1,1 @@
+"""The data that packages share, its files, and the user's error."""

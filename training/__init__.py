@@ -1,0 +1,1 @@
+"""The path from calibration to champion: twin and live generations, promotion."""

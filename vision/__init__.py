@@ -1,0 +1,1 @@
+"""Pixels to a scene: capture, bird, pipes, game phase, and learning how they look."""
