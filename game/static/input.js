@@ -18,11 +18,10 @@ export class Input {
   }
 
   listenToKeys() {
-    const { input, framed } = this.settings;
+    const { input } = this.settings;
     const flapCode = input in KEY_CODES ? KEY_CODES[input] : `Key${input.toUpperCase()}`;
     addEventListener("keydown", (event) => {
-      // In a frame, Space is left to scroll the outer page as well.
-      if (event.code === flapCode && !framed) event.preventDefault();
+      if (event.code === flapCode) event.preventDefault();
       if (event.repeat || !this.focused) return;
       if (event.code === flapCode) this.queue("down", "key");
       if (event.code === "Enter") this.queue("enter");

@@ -13,9 +13,13 @@ export function showProblem(message) {
 export function showInLongPage() {
   const address = new URL(location);
   address.searchParams.delete("page");
-  address.searchParams.set("framed", "1");
   const frame = element("iframe", { src: address, title: document.title });
-  frame.addEventListener("load", () => frame.contentWindow.focus());
+  // Until a click moves the focus into the frame, Space both flaps and scrolls this page.
+  for (const type of ["keydown", "keyup"]) {
+    addEventListener(type, ({ code, repeat }) =>
+      frame.contentWindow.dispatchEvent(new KeyboardEvent(type, { code, repeat })),
+    );
+  }
   const tips = Array.from({ length: 40 }, (_, index) =>
     element("p", {}, `Tip ${index + 1}. Stay low in the gap, and flap just before you must.`),
   );

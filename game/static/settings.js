@@ -63,7 +63,6 @@ const PARAMETERS = {
   restart_s: number(null, 0, 30),
   death: choice("fall", "freeze", "flash", "scene", "scroll"),
   page: choice("plain", "long", "adverts"),
-  framed: toggle(false),
   step: toggle(false),
 };
 const RESTART_WAITS_S = { twice: 1.5, auto: 1.5, instant: 0 };

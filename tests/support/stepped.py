@@ -9,9 +9,8 @@ import numpy as np
 
 from records.box import Box
 from records.devices import Image
-from tests.support.stepped_page import SteppedPage, stepped_page
+from tests.support.stepped_page import CANVAS_HEIGHT, CANVAS_WIDTH, SteppedPage, stepped_page
 
-CANVAS_WIDTH, CANVAS_HEIGHT = 480, 640
 FRAMES_PER_S = 60
 GRAB_S = 0.0003
 PAGE_BGRA = (0x2E, 0x24, 0x20, 0xFF)
@@ -48,7 +47,7 @@ class SteppedGame:
         self._unsent: list[dict[str, Any]] = []
         self._frame = -1
         self._state: dict[str, Any] = {}
-        self._rgba = b""
+        self._drawn = False
         self._screen = np.empty((height, width, 4), np.uint8)
         self._place(self.canvas_box)
 
@@ -122,9 +121,9 @@ class SteppedGame:
     def _catch_up(self, draw: bool) -> None:
         # The allowance keeps sums of sixtieths from falling just short of their frame.
         due = int(self._time_s * FRAMES_PER_S + 1e-6)
-        if due != self._frame or (draw and not self._rgba):
-            self._state, self._rgba = self._page.step(due, self._unsent, draw)
-            self._frame, self._unsent = due, []
+        if due != self._frame or (draw and not self._drawn):
+            self._state = self._page.step(due, self._unsent, draw)
+            self._frame, self._drawn, self._unsent = due, draw, []
 
     def _place(self, canvas_box: Box) -> None:
         self.canvas_box = canvas_box
@@ -132,8 +131,7 @@ class SteppedGame:
         self._painted_frame = -1
 
     def _paint(self) -> None:
-        rgba = np.frombuffer(self._rgba, np.uint8).reshape(CANVAS_HEIGHT, CANVAS_WIDTH, 4)
-        picture = cv2.cvtColor(rgba, cv2.COLOR_RGBA2BGRA)
+        picture = cv2.cvtColor(self._page.rgba, cv2.COLOR_RGBA2BGRA)
         canvas = self.canvas_box
         if canvas.width != CANVAS_WIDTH:
             picture = cv2.resize(picture, (canvas.width, canvas.height))

@@ -31,7 +31,7 @@ function sky(colours, dark, floor) {
   });
 }
 
-function clouds(colour, top, pace, places) {
+function clouds(colour, top, pace, places, opacity = 1) {
   return layer(top, 190, pace, (pen) => {
     for (const [x, y, size] of places) {
       pen.setTransform(size, 0, 0, size, x, y);
@@ -39,6 +39,10 @@ function clouds(colour, top, pace, places) {
       oval(pen, colour, -18, -6, 18);
       oval(pen, colour, 10, -12, 24);
     }
+    // Fading the whole layer hides the seams between a cloud's parts.
+    pen.resetTransform();
+    pen.globalCompositeOperation = "destination-in";
+    block(pen, `rgb(0 0 0 / ${opacity})`, 0, 0, WIDTH, HEIGHT);
   });
 }
 
@@ -109,8 +113,7 @@ export function sceneryLayers(settings, colours, dark) {
   if (settings.towers) back.push(towers(colours, floor));
   if (settings.bushes) back.push(bushes(colours, floor));
   const middle = settings.ground ? [ground(colours, floor, flat)] : [];
-  const mist = `color-mix(in srgb, ${colours.cloud} 70%, transparent)`;
   const places = [[100, 50, 1.2], [350, 160, 1]];
-  const front = settings.front_clouds ? [clouds(mist, 200, 1.3, places)] : [];
+  const front = settings.front_clouds ? [clouds(colours.cloud, 200, 1.3, places, 0.8)] : [];
   return { back, middle, front };
 }
