@@ -1,0 +1,101 @@
+"""One generation in the real game, where wall-clock survival is the fitness.
+
+The bird is in the air between two flights, so nothing here simulates or waits for the disk.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from records.champion import Champion, Controller, Evidence
+from records.checkpoint import Generation
+from records.devices import Pilot
+from records.flight import Ending, Flight
+from records.model import Model
+from training.methods import controller_of, genome_of
+from training.promotion import wins_live, with_flight
+from training.run import Run
+from twin.pilot import NetworkPilot
+
+Fly = Callable[[Pilot, float], Flight]
+"""Flies until death or going off course, or until just after a pipe once the seconds are up."""
+
+FINALISTS = 4
+"""How many individuals of a population bred in the twin fly in the real game."""
+FINALIST_PIPES = 3
+LIVE_ONLY_PIPES = 35
+"""A turn this long tells a good network from a lucky one, which no twin has done for it."""
+_SAMPLED_SCENES = 300
+_CLEARANCE_WORTH_S = 0.01
+
+
+def pilot_for(run: Run, model: Model) -> NetworkPilot:
+    """A pilot to hand to `live_generation`, whether or not the run has a champion yet."""
+    first = controller_of(run.method.shape, run.state.population.genomes[0])
+    return NetworkPilot(model, run.champion.controller if run.champion else first)
+
+
+def live_generation(
+    run: Run, pilot: NetworkPilot, fly: Fly, *, report: Callable[[Generation], None]
+) -> list[Flight]:
+    """Fly the individuals in turn and breed from them. Returns the flights that counted."""
+    population, method, course = run.state.population, run.method, pilot.model.course
+    if not run.live_only and run.champion and run.champion.controller.shape == method.shape:
+        population = population.led_by(genome_of(run.champion.controller))
+    genomes = population.genomes if run.live_only else population.genomes[:FINALISTS]
+    cap_s = (LIVE_ONLY_PIPES if run.live_only else FINALIST_PIPES) * course.spacing / course.speed
+    flights, scores = [], []
+    try:
+        for genome in genomes:
+            controller = controller_of(method.shape, genome)
+            pilot.use(controller)
+            while (flight := fly(pilot, cap_s)).ending is Ending.INTERRUPTED:
+                pass
+            flights.append(flight)
+            scores.append([fitness(flight, cap_s, pilot.model)])
+            _credit(run, controller, pilot.model, flight)
+    except KeyboardInterrupt:
+        run.save()
+        raise
+    population = population.tell(np.array(scores), method.breeding)
+    survivals_s = [flight.survival_s for flight in flights]
+    best_pipes = max(flight.pipes_passed for flight in flights)
+    generation = run.advance(population, run.state.search, "live", survivals_s, best_pipes)
+    report(generation)
+    run.save_in_background()
+    return flights
+
+
+def fitness(flight: Flight, cap_s: float, model: Model) -> float:
+    """Seconds survived. All who reach the cap are equal in that, and clearance ranks them."""
+    if flight.ending is not Ending.HANDOVER:
+        return min(flight.survival_s, cap_s)
+    return cap_s + _CLEARANCE_WORTH_S * (1 + max(clearance(flight, model) / model.course.gap, -0.5))
+
+
+def clearance(flight: Flight, model: Model) -> float:
+    """The least distance from the hitbox to a pipe's end, or 0 if it met no pipe."""
+    hitbox, margins = model.hitbox, []
+    nearest, farthest = -model.course.pipe_width - hitbox.behind, hitbox.ahead
+    for scene in flight.scenes[:: 1 + len(flight.scenes) // _SAMPLED_SCENES]:
+        for pipe in scene.pipes[:2]:
+            if scene.bird_y is not None and nearest <= pipe.distance <= farthest:
+                margins.append(scene.bird_y - hitbox.above - pipe.gap_top)
+                margins.append(pipe.gap_bottom - scene.bird_y - hitbox.below)
+    return min(margins, default=0.0)
+
+
+def _credit(run: Run, controller: Controller, model: Model, flight: Flight) -> None:
+    if run.champion and run.champion.controller == controller:
+        run.record_live(flight)
+        return
+    evidence = with_flight(Evidence(), flight)
+    if run.champion is None or wins_live(evidence, run.champion.evidence):
+        run.champion = Champion(
+            method=run.method.name,
+            generation=run.generation + 1,
+            evidence=evidence,
+            model=model,
+            controller=controller,
+        )
+        run.save_in_background()

@@ -1,0 +1,110 @@
+"""Flies a saved network in the real game, with the same compiled code as in the twin."""
+
+import math
+
+import numpy as np
+
+from evolution.compiling import kernel
+from evolution.lanes import Floats, any_lane, empty_rows, spread
+from evolution.network import Indices
+from records.champion import Controller
+from records.model import Model
+from records.scene import Scene
+from twin.belief import (
+    BELIEF_ROWS,
+    after_press,
+    load_belief,
+    no_belief,
+    observed,
+    store_belief,
+    waited,
+)
+from twin.inputs import View, is_behind, open_sky, wants_flap, wiring_of
+from twin.rules import rules_of, unpack
+
+_MOST_PIPES = 4
+_TAKE_OFF, _PRESS, _FRAME = range(3)
+
+
+@kernel
+def _react(
+    event: int,
+    elapsed_s: float,
+    bird_y: float,
+    pipes: Floats,
+    pipe_count: int,
+    packed_rules: Floats,
+    memory: Floats,
+    genome: Floats,
+    wiring: tuple[Indices, Indices, Floats, Floats],
+) -> bool:
+    """Every lane holds the same bird. One kernel serves all events: it loads faster than three."""
+    rules = unpack(packed_rules)
+    belief = waited(rules, load_belief(memory), elapsed_s)
+    if event == _TAKE_OFF:
+        belief = no_belief(rules)
+    elif event == _PRESS:
+        belief = after_press(rules, belief, spread(1.0) > 0.0)
+    elif math.isfinite(bird_y):
+        belief = observed(rules, belief, spread(bird_y))
+    store_belief(memory, belief)
+
+    view = open_sky(rules)
+    for pipe in range(pipe_count - 1, -1, -1):
+        if not is_behind(rules, pipes[pipe, 0]):
+            top, bottom = spread(pipes[pipe, 1]), spread(pipes[pipe, 2])
+            view = View(spread(pipes[pipe, 0]), top, bottom, (view.gap_top + view.gap_bottom) * 0.5)
+    return bool(any_lane(wants_flap(rules, belief, view, genome, wiring)))
+
+
+class NetworkPilot:
+    """A `records.devices.Pilot`. Building one compiles or loads all that it will run."""
+
+    def __init__(self, model: Model, controller: Controller) -> None:
+        self._memory = empty_rows(BELIEF_ROWS)
+        self._pipes = np.zeros((_MOST_PIPES, 3), np.float32)
+        self._time_s: float | None = None
+        self.follow(model)
+        self.use(controller)
+        self.take_off()
+
+    def use(self, controller: Controller) -> None:
+        """Hand the bird to another individual, which inherits all that is known of it."""
+        self._wiring = wiring_of(controller)
+        self._genome = np.array(controller.weights, np.float32)
+        self.controller = controller
+
+    def follow(self, model: Model) -> None:
+        """Take the inputs from this model from now on."""
+        self._rules = rules_of(model).packed()
+        self.model = model
+
+    def take_off(self) -> None:
+        self._tell(_TAKE_OFF, None)
+
+    def pressed(self, time_s: float) -> None:
+        self._tell(_PRESS, time_s)
+
+    def decide(self, scene: Scene) -> bool:
+        pipes = scene.pipes[:_MOST_PIPES]
+        for row, pipe in enumerate(pipes):
+            self._pipes[row] = pipe.distance, pipe.gap_top, pipe.gap_bottom
+        bird_y = math.nan if scene.bird_y is None else float(scene.bird_y)
+        return self._tell(_FRAME, scene.time_s, bird_y, len(pipes))
+
+    def _tell(
+        self, event: int, time_s: float | None, bird_y: float = math.nan, pipe_count: int = 0
+    ) -> bool:
+        elapsed_s = 0.0 if time_s is None or self._time_s is None else float(time_s - self._time_s)
+        self._time_s = time_s
+        return _react(
+            event,
+            elapsed_s,
+            bird_y,
+            self._pipes,
+            pipe_count,
+            self._rules,
+            self._memory,
+            self._genome,
+            self._wiring,
+        )
