@@ -25,6 +25,8 @@ FINALISTS = 4
 FINALIST_PIPES = 3
 LIVE_ONLY_PIPES = 35
 """A turn this long tells a good network from a lucky one, which no twin has done for it."""
+_PROMISING_PIPES = 3
+"""Until someone passes this many, the parents may be a dead end, so strangers join them."""
 _SAMPLED_SCENES = 300
 _CLEARANCE_WORTH_S = 0.01
 
@@ -49,21 +51,34 @@ def live_generation(
         for genome in genomes:
             controller = controller_of(method.shape, genome)
             pilot.use(controller)
-            while (flight := fly(pilot, cap_s)).ending is Ending.INTERRUPTED:
-                pass
+            flight = _fair_turn(pilot, fly, cap_s)
             flights.append(flight)
             scores.append([fitness(flight, cap_s, pilot.model)])
             _credit(run, controller, pilot.model, flight)
     except KeyboardInterrupt:
         run.save()
         raise
-    population = population.tell(np.array(scores), method.breeding)
     survivals_s = [flight.survival_s for flight in flights]
     best_pipes = max(flight.pipes_passed for flight in flights)
+    strangers = None
+    if run.live_only and best_pipes < _PROMISING_PIPES:
+        strangers = method.strangers(len(genomes) // 2, run.seed, run.generation + 1)
+    population = population.tell(np.array(scores), method.breeding, strangers)
     generation = run.advance(population, run.state.search, "live", survivals_s, best_pipes)
     report(generation)
     run.save_in_background()
     return flights
+
+
+def _fair_turn(pilot: NetworkPilot, fly: Fly, cap_s: float) -> Flight:
+    """Flies again if the turn said nothing about the individual."""
+    excuses = 1
+    while True:
+        flight = fly(pilot, cap_s)
+        if flight.ending is Ending.OFF_COURSE and not flight.presses_s and excuses:
+            excuses -= 1  # The individual before it left the bird at the ceiling.
+        elif flight.ending is not Ending.INTERRUPTED:
+            return flight
 
 
 def fitness(flight: Flight, cap_s: float, model: Model) -> float:

@@ -28,11 +28,13 @@ class Method:
         return random_genomes(self.shape.layers, count, rng)
 
 
-_FORECAST_NETWORK = Shape(inputs=FORECAST_INPUTS, layers=(len(FORECAST_INPUTS), 8, 1))
+def _network(inputs: tuple[str, ...], hidden: int) -> Shape:
+    return Shape(inputs=inputs, layers=(len(inputs), hidden, 1))
+
 
 IN_TWIN = Method(
     name="forecast",
-    shape=_FORECAST_NETWORK,
+    shape=_network(FORECAST_INPUTS, hidden=8),
     size=96,
     breeding=Breeding(
         elites=6,
@@ -45,13 +47,14 @@ IN_TWIN = Method(
 )
 LIVE_ONLY = Method(
     name="forecast-live",
-    shape=_FORECAST_NETWORK,
-    size=10,
+    # A real life costs ten seconds, so there is only time to search a small network.
+    shape=_network(("depth", "fall_speed", "flap_top_margin", "glide_entry_margin"), hidden=4),
+    size=8,
     breeding=Breeding(
         elites=1,
         parent_share=0.2,
         tournament=3,
-        mutation_sizes=(0.05, 0.3),
+        mutation_sizes=(0.1, 0.6),
         mutation_rate=0.5,
         drift=0.0,
     ),
