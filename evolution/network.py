@@ -26,20 +26,43 @@ def random_genomes(layers: Sequence[int], count: int, rng: np.random.Generator) 
 
 
 @inlined
+def _gene(genome: Floats, index: int) -> Lanes:
+    # An unsigned index spares the test for Python's negative ones.
+    return spread(genome[np.uint64(index)])
+
+
+@inlined
+def _activation(total: Lanes) -> Lanes:
+    return least(most(total, -1.0), 1.0)
+
+
+@inlined
 def decide(genome: Floats, layers: Indices, neurons: Floats) -> Lanes:
-    """The last neuron's sum. `neurons` has a row for each one, and starts with the inputs."""
+    """The last neuron's output. `neurons` has a row for each one, and starts with the inputs."""
     gene, first_source, target = 0, 0, layers[0]
-    total = spread(0.0)
     for layer in range(1, len(layers)):
-        fan_in = layers[layer - 1]
-        for _ in range(layers[layer]):
-            total = spread(genome[np.uint64(gene)])
+        fan_in, end = layers[layer - 1], target + layers[layer]
+        stride = 1 + fan_in
+        # Four sums at once share each load, and none has to wait for its own last addition.
+        while target + 4 <= end:
+            a, b = _gene(genome, gene), _gene(genome, gene + stride)
+            c, d = _gene(genome, gene + 2 * stride), _gene(genome, gene + 3 * stride)
             for source in range(fan_in):
-                # An unsigned index spares the test for Python's negative ones.
-                weight = genome[np.uint64(gene + 1 + source)]
-                total += load(neurons, first_source + source) * weight
-            store(neurons, target, least(most(total, -1.0), 1.0))
-            gene += 1 + fan_in
-            target += 1
+                value, weight = load(neurons, first_source + source), gene + 1 + source
+                a += value * _gene(genome, weight)
+                b += value * _gene(genome, weight + stride)
+                c += value * _gene(genome, weight + 2 * stride)
+                d += value * _gene(genome, weight + 3 * stride)
+            store(neurons, target, _activation(a))
+            store(neurons, target + 1, _activation(b))
+            store(neurons, target + 2, _activation(c))
+            store(neurons, target + 3, _activation(d))
+            gene, target = gene + 4 * stride, target + 4
+        while target < end:
+            total = _gene(genome, gene)
+            for source in range(fan_in):
+                total += load(neurons, first_source + source) * _gene(genome, gene + 1 + source)
+            store(neurons, target, _activation(total))
+            gene, target = gene + stride, target + 1
         first_source += fan_in
-    return total
+    return load(neurons, target - 1)
