@@ -16,6 +16,7 @@ Answer = TypeVar("Answer")
 WINDOW_GONE = (error.BadWindow, error.BadDrawable, error.BadMatch)
 # Window managers refuse an application's request for the focus, but not a pager's.
 FROM_PAGER = 2
+TITLE_PROPERTIES = ("_NET_WM_NAME", "WM_NAME")
 
 
 class X11Focus(WindowFocus):
@@ -48,8 +49,8 @@ class X11Focus(WindowFocus):
     def _title(self, window: Window) -> str:
         def read() -> str:
             client = self._resource(window)
-            name = self._property(client, "_NET_WM_NAME") or self._property(client, "WM_NAME")
-            return name.decode(errors="replace") if isinstance(name, bytes) else str(name or "")
+            name = next(filter(None, (self._property(client, p) for p in TITLE_PROPERTIES)), "")
+            return name.decode(errors="replace") if isinstance(name, bytes) else str(name)
 
         return self._ask("title", read, "")
 
@@ -106,7 +107,8 @@ class X11Focus(WindowFocus):
 
     def _notice(self, event: Any) -> None:
         if event.type == X.PropertyNotify:  # Browsers set a property on every key press.
-            self._answers.pop("title", None)
+            if event.atom in map(self._display.get_atom, TITLE_PROPERTIES):
+                self._answers.pop("title", None)
             return
         self._answers.clear()
         is_focus_change = event.type in (X.FocusIn, X.FocusOut)

@@ -6,7 +6,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from desktop.browser import SETTING, browser_flags, find_browser
 from desktop.focus import open_focus
@@ -29,6 +29,7 @@ class Page:
     hidden: bool
     browser: Process
     server: Process | None
+    window: Window = field(init=False)
 
     def check(self) -> None:
         if self.server and self.server.poll() is not None:
@@ -71,11 +72,11 @@ def open_page(url: str, *, hidden: bool, size: tuple[int, int] = (800, 760)) -> 
         environment = {**environment_without_opencv(), "TMPDIR": profile}
         browser = stack.enter_context(child_process([program, *flags], env=environment))
         page = Page(place, hidden, browser, server)
-        page.box = _await_window(page)
+        page.window, page.box = _await_window(page)
         yield page
 
 
-def _await_window(page: Page) -> Box:
+def _await_window(page: Page) -> tuple[Window, Box]:
     with open_focus() as focus:
 
         def page_window() -> Window | None:
@@ -90,7 +91,7 @@ def _await_window(page: Page) -> Box:
             time.sleep(SETTLE_S)  # A window manager may still move or resize it.
             if window := page_window():
                 focus.adopt(window)
-                return focus.window_box() or window.outline
+                return window, focus.window_box() or window.outline
     raise UserError(
         f"The browser showed no window in {START_S:.0f} s.\n"
         f"Check that it starts, or name another browser in {SETTING}."

@@ -5,8 +5,10 @@ import shutil
 import signal
 import subprocess
 import sys
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any
 
 Process = subprocess.Popen[bytes]
@@ -17,12 +19,21 @@ GRACE_S = 3.0
 @contextmanager
 def stop_on_signals() -> Iterator[None]:
     """Make a termination request or a closed terminal unwind the program as Ctrl-C does."""
+    deaf_until_s = float("-inf")
+
+    def stop(*_: object) -> None:
+        # A closing terminal signals twice, and the second would cut the release of keys short.
+        nonlocal deaf_until_s
+        if time.perf_counter() >= deaf_until_s:
+            deaf_until_s = time.perf_counter() + GRACE_S
+            raise KeyboardInterrupt
+
     previous = {}
     for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"):
         number = getattr(signal, name, None)
         # nohup ignores SIGHUP on purpose.
         if number and not (name == "SIGHUP" and signal.getsignal(number) == signal.SIG_IGN):
-            previous[number] = signal.signal(number, signal.default_int_handler)
+            previous[number] = signal.signal(number, stop)
     try:
         yield
     finally:
@@ -35,7 +46,7 @@ def environment_without_opencv() -> dict[str, str]:
     environment = dict(os.environ)
     for name in ("LD_LIBRARY_PATH", "QT_QPA_PLATFORM_PLUGIN_PATH", "QT_QPA_FONTDIR"):
         folders = environment.pop(name, "").split(os.pathsep)
-        if kept := [path for path in folders if path and "cv2" not in path.split(os.sep)]:
+        if kept := [path for path in folders if path and "cv2" not in Path(path).parts]:
             environment[name] = os.pathsep.join(kept)
     return environment
 

@@ -17,21 +17,33 @@ def has_screen() -> bool:
 
 
 def require_screen() -> None:
+    refuse_wayland()
+    require_display()
+    require_permissions()
+
+
+def refuse_wayland() -> None:
     if is_wayland():
         raise UserError(
             "This desktop runs on Wayland, which lets no program capture it or type on it.\n"
             "Open the game with --url, which gives it a screen of its own, or log in with X11."
         )
+
+
+def require_display() -> None:
     if not has_screen():
         raise UserError(
             "There is no screen to play on: DISPLAY is not set.\n"
             "Run this from a terminal on the desktop, or open the game with --url."
         )
-    if sys.platform == "darwin":
-        from desktop.focus_macos import require_permissions
-
-        require_permissions()
-    elif sys.platform == "linux":
+    if sys.platform == "linux":
         from desktop import x11
 
         x11.disconnect(x11.connect())
+
+
+def require_permissions() -> None:
+    if sys.platform == "darwin":
+        from desktop import focus_macos
+
+        focus_macos.require_permissions()

@@ -10,6 +10,7 @@ from records.box import Box
 from records.errors import UserError
 
 ACTIVATION_S = 1.0
+TITLE_CHANGED = "the game's window shows another tab or page"
 
 
 class Window(NamedTuple):
@@ -18,12 +19,12 @@ class Window(NamedTuple):
     process_id: int | None
 
 
-def wait_until(condition: Callable[[], object], seconds: float) -> bool:
+def wait_until(condition: Callable[[], object], seconds: float, poll_s: float = 0.01) -> bool:
     deadline = time.perf_counter() + seconds
     while not condition():
         if time.perf_counter() > deadline:
             return False
-        time.sleep(0.01)
+        time.sleep(poll_s)
     return True
 
 
@@ -31,6 +32,7 @@ class WindowFocus(ABC):
     """A `records.devices.Focus` that can also tell where its window is and what it is called."""
 
     _claimed: Window | None = None
+    _game_titles: frozenset[str] = frozenset()
 
     def claim(self, box: Box) -> None:
         """Take the window under the box's centre as the game's, and give it the keyboard."""
@@ -47,6 +49,14 @@ class WindowFocus(ABC):
         self._claimed = window
         self._activate(window)
         wait_until(lambda: self._has_keyboard(window), ACTIVATION_S)
+        self._game_titles = frozenset({self._title_letters()})
+
+    def accept_title(self) -> None:
+        """Count the window's present title as the game's too, until the next claim.
+
+        A browser changes its title before its pixels, so first see the game last a moment.
+        """
+        self._game_titles |= {self._title_letters()}
 
     def obstacle(self, box: Box) -> str | None:
         """Why input would not reach the game's window, or the box does not show it; else None."""
@@ -65,6 +75,9 @@ class WindowFocus(ABC):
                 return "another window covers the game"
         if not windows[len(above)].outline.holds(*box.centre):
             return "the game's window has moved away"
+        # Last, so that this answer means that nothing else is in the way.
+        if self._title_letters() not in self._game_titles:
+            return TITLE_CHANGED
         return None
 
     def window_box(self) -> Box | None:
@@ -76,6 +89,10 @@ class WindowFocus(ABC):
 
     def close(self) -> None:
         self._claimed = None
+
+    def _title_letters(self) -> str:
+        """Some games show the score in the title."""
+        return "".join(filter(str.isalpha, self.title()))
 
     @abstractmethod
     def windows(self) -> list[Window]:

@@ -2,6 +2,7 @@
 
 import io
 import socket
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from typing import Any
@@ -14,12 +15,32 @@ from records.errors import UserError
 
 COOKIE_SCHEME = b"MIT-MAGIC-COOKIE-1"
 ANY_ADDRESS = 0xFFFF
+FIRST_TCP_PORT = 6000
+
+
+class _Socket(socket.socket):
+    def send(self, data: Any, flags: int = 0, /) -> int:
+        """Xlib mishandles a failed send and then hangs. Its next read finds the end instead."""
+        try:
+            return super().send(data, flags)
+        except ConnectionError:
+            return len(data)
+
+    def __del__(self) -> None:
+        self.close()  # Xlib abandons the socket of a refused connection.
+
+
+def _open_socket(_name: str, host: str, number: int) -> _Socket:
+    line = _Socket(socket.AddressFamily["AF_INET" if host else "AF_UNIX"])
+    line.connect((host, FIRST_TCP_PORT + number) if host else f"/tmp/.X11-unix/X{number}")
+    return line
 
 
 def _find_cookie(_socket: object, _name: str, _host: str, number: int) -> tuple[bytes, bytes]:
     """Stands in for Xlib's look-up, which needs a file with entries and knows no wildcards."""
     try:
-        with redirect_stdout(io.StringIO()):
+        # It prints a warning about an empty file, and leaves any file open.
+        with redirect_stdout(io.StringIO()), warnings.catch_warnings(action="ignore"):
             entries = xauth.Xauthority().entries
     except error.XauthError:
         entries = []
@@ -30,6 +51,7 @@ def _find_cookie(_socket: object, _name: str, _host: str, number: int) -> tuple[
     return b"", b""
 
 
+unix_connect.get_socket = _open_socket
 unix_connect.get_auth = _find_cookie
 
 

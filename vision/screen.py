@@ -48,8 +48,8 @@ class MssScreen:
         return self._monitors or [self._bounds]
 
     def slow_paths(self) -> list[str]:
-        """What mss says about its speed, such as a fallback from shared memory."""
-        return self._mss.performance_status
+        """Why mss fell back from shared memory, if it did. Ask after the first grab."""
+        return [note for note in self._mss.performance_status if "working correctly" not in note]
 
     def grab(self, box: Box) -> Image:
         if box.width <= 0 or box.height <= 0:
@@ -62,7 +62,7 @@ class MssScreen:
             )
         try:
             frame: Image = np.asarray(self._mss.grab(box._asdict()))
-        except ScreenShotError as error:
+        except (ScreenShotError, AssertionError) as error:  # mss asserts that X11 replied.
             raise UserError(
                 "The screen can no longer be captured: it was closed or resized, or its X server "
                 "died.\nCheck that the desktop is running, then start again."

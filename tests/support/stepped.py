@@ -105,6 +105,9 @@ class SteppedGame:
     def claim(self, box: Box) -> None:
         """The game is the only window, and already has the keyboard."""
 
+    def accept_title(self) -> None:
+        """The game has no window, and so no title."""
+
     def obstacle(self, box: Box) -> str | None:
         return self.blocked
 
