@@ -52,7 +52,7 @@ class WatchedGame:
         if self._problem:
             raise ValueError(self._problem)
 
-    def take_report(self, _header: str, body: bytes) -> str:
+    def take_report(self, body: bytes) -> None:
         news = json.loads(body)
         self._problem = news.get("problem")
         if not self._problem:
@@ -61,12 +61,11 @@ class WatchedGame:
             self.stray_clicks = max(self.stray_clicks, news["stray_clicks"])
             self.canvas_box = Box(*news["box"])
         self._heard.set()
-        return "null"
 
 
 @contextmanager
 def watched_game(**url_parameters: object) -> Iterator[WatchedGame]:
     """Serve the game. The caller opens `url` in a browser. The default seed is 1."""
     game = WatchedGame()
-    with scripted_page(REPORTER, game.take_report, {"seed": 1, **url_parameters}) as game.url:
+    with scripted_page(REPORTER, {"seed": 1, **url_parameters}, game.take_report) as game.url:
         yield game

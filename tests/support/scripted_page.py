@@ -9,18 +9,17 @@ from game.server import STATIC, GameFiles, serve
 
 @contextmanager
 def scripted_page(
-    script: str, answer: Callable[[str, bytes], str], url_parameters: Mapping[str, object]
+    script: str,
+    url_parameters: Mapping[str, object],
+    take_post: Callable[[bytes], None] = lambda _: None,
 ) -> Iterator[str]:
-    """Yields the game's URL. `answer` gets each post's Report header and body, and replies."""
+    """Yields the game's URL."""
     page = (STATIC / "index.html").read_text() + f'<script type="module">{script}</script>'
 
     class Handler(GameFiles):
-        protocol_version = "HTTP/1.1"
-        disable_nagle_algorithm = True
-
         def do_GET(self) -> None:
             if urlsplit(self.path).path == "/":
-                self.reply("text/html", page.encode())
+                self.reply(page.encode())
             else:
                 super().do_GET()
 
@@ -28,11 +27,12 @@ def scripted_page(
             size = int(self.headers["Content-Length"])
             body = self.rfile.read(size)
             if len(body) == size:
-                self.reply("application/json", answer(self.headers["Report"], body).encode())
+                take_post(body)
+                self.reply(b"")
 
-        def reply(self, content_type: str, body: bytes) -> None:
+        def reply(self, body: bytes) -> None:
             self.send_response(200)
-            self.send_header("Content-Type", content_type)
+            self.send_header("Content-Type", "text/html")
             self.send_header("Content-Length", str(len(body)))
             self.end_headers()
             self.wfile.write(body)

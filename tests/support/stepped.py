@@ -44,7 +44,6 @@ class SteppedGame:
         self._bounds = Box(0, 0, width, height)
         self._time_s = 0.0
         self._pointer = self._bounds.centre
-        self._unsent: list[dict[str, Any]] = []
         self._frame = -1
         self._state: dict[str, Any] = {}
         self._drawn = False
@@ -113,7 +112,7 @@ class SteppedGame:
 
     def _send(self, kind: str, target: str | tuple[int, int], **event: object) -> None:
         self.inputs.append(InputEvent(self._time_s, kind, target))
-        self._unsent.append({"time_ms": 1000 * (self._time_s + self.delay_s), **event})
+        self._page.send({"time_ms": 1000 * (self._time_s + self.delay_s), **event})
 
     def _send_pointer(self, kind: str, event_type: str) -> None:
         (x, y), canvas = self._pointer, self.canvas_box
@@ -125,8 +124,12 @@ class SteppedGame:
         # The allowance keeps sums of sixtieths from falling just short of their frame.
         due = int(self._time_s * FRAMES_PER_S + 1e-6)
         if due != self._frame or (draw and not self._drawn):
-            self._state = self._page.step(due, self._unsent, draw)
-            self._frame, self._drawn, self._unsent = due, draw, []
+            # No input that is yet to be sent can reach the next frame, if the delay is longer.
+            look_ahead = draw and due == self._frame + 1 and self.delay_s > 1.01 / FRAMES_PER_S
+            self._state = self._page.step(due, draw)
+            self._frame, self._drawn = due, draw
+            if look_ahead:
+                self._page.prepare(due + 1)
 
     def _place(self, canvas_box: Box) -> None:
         self.canvas_box = canvas_box

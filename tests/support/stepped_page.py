@@ -1,21 +1,21 @@
 """The line to a stepped page: a request goes in, and its state and raw pixels come back."""
 
 import json
-import queue
+import socket
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Any
-from urllib.parse import unquote
 
 import numpy as np
 
 from tests.support.headless import headless_browser
 from tests.support.scripted_page import scripted_page
+from tests.support.websocket import WebSocket
 
 CANVAS_WIDTH, CANVAS_HEIGHT = 480, 640
 PATIENCE_S = 40
 # Uploading is the slow part, so only the runs of pixels that changed are sent: one flag for each
-# run, then the flagged runs. Each post answers one request, and is held open until the next.
+# run, then the flagged runs.
 RUN_PIXELS = 8
 RUNS = CANVAS_WIDTH * CANVAS_HEIGHT // RUN_PIXELS
 DRIVER = (
@@ -23,83 +23,99 @@ DRIVER = (
     """
 const message = new Uint8Array(RUNS + 4 * RUNS * RUN_PIXELS);
 const packed = new Int32Array(message.buffer, RUNS);
-let before = new Int32Array(RUNS * RUN_PIXELS);
+const before = new Int32Array(RUNS * RUN_PIXELS);
 
 function changes(canvas) {
   const image = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
-  const [now, old] = [new Int32Array(image.data.buffer), before];
+  return message.subarray(0, RUNS + 4 * pack(new Int32Array(image.data.buffer), before));
+}
+
+function pack(now, old) {
   let size = 0;
-  for (let run = 0; run < RUNS; run++) {
-    const start = run * RUN_PIXELS;
-    let differs = 0;
-    for (let i = start; i < start + RUN_PIXELS; i++) differs |= now[i] ^ old[i];
-    message[run] = differs ? 1 : 0;
-    if (differs) for (let i = start; i < start + RUN_PIXELS; i++) packed[size++] = now[i];
+  for (let run = 0, at = 0; run < RUNS; run++) {
+    const end = at + RUN_PIXELS;
+    while (at < end && now[at] === old[at]) at++;
+    message[run] = at < end ? 1 : 0;
+    if (at < end) for (at = end - RUN_PIXELS; at < end; at++) packed[size++] = old[at] = now[at];
   }
-  before = now;
-  return message.subarray(0, RUNS + 4 * size);
+  return size;
 }
 
-async function post(report, body) {
-  const headers = { Report: encodeURIComponent(JSON.stringify(report)) };
-  return (await fetch("/", { method: "POST", headers, body, cache: "no-store" })).json();
-}
-
-try {
+const line = new WebSocket(`ws://127.0.0.1:${PORT}`);
+const canvas = document.querySelector("canvas");
+const explaining = (answer) => (event) => {
+  try {
+    answer(event);
+  } catch (error) {
+    line.send(JSON.stringify({ problem: error.stack ?? error }));
+  }
+};
+line.onopen = explaining(() => {
   const problem = document.querySelector("[role=alert]");
   if (problem) throw problem.textContent;
-  const canvas = document.querySelector("canvas");
   canvas.style.visibility = "hidden"; // Spares the browser from compositing every frame.
-  for (let request = await post(flapState()); request; ) {
-    flapStep(request.frame, request.events, request.draw);
-    request = await post(flapState(), request.draw ? changes(canvas) : undefined);
-  }
-} catch (error) {
-  post({ problem: error.stack ?? error });
-}
+  line.send(JSON.stringify(flapState()));
+});
+line.onmessage = explaining(({ data }) => {
+  const { frame, events, draw } = JSON.parse(data);
+  flapStep(frame, events, draw);
+  line.send(JSON.stringify(flapState()));
+  if (draw) line.send(changes(canvas));
+});
 """
 )
 
 
 class SteppedPage:
-    def __init__(self) -> None:
-        self.requests: queue.SimpleQueue[str] = queue.SimpleQueue()
-        self.answers: queue.SimpleQueue[tuple[str, bytes]] = queue.SimpleQueue()
+    def __init__(self, line: WebSocket) -> None:
         self.rgba = np.zeros((CANVAS_HEIGHT, CANVAS_WIDTH, 4), np.uint8)
+        self._line = line
+        self._unsent: list[dict[str, Any]] = []
+        self._prepared_frame: int | None = None
+        self._collect(drawn=False)
 
-    def step(self, frame: int, events: list[dict[str, Any]], draw: bool) -> dict[str, Any]:
+    def send(self, event: dict[str, Any]) -> None:
+        self._unsent.append(event)
+
+    def step(self, frame: int, draw: bool) -> dict[str, Any]:
         """The state at a display frame. If it is drawn, `rgba` shows it."""
-        self.requests.put(json.dumps({"frame": frame, "events": events, "draw": draw}))
-        return self.receive()
+        prepared, self._prepared_frame = self._prepared_frame, None
+        if prepared is not None:
+            state = self._collect(drawn=True)
+            if prepared == frame:
+                return state
+        self._ask(frame, draw)
+        return self._collect(draw)
 
-    def receive(self) -> dict[str, Any]:
-        try:
-            report, changes = self.answers.get(timeout=PATIENCE_S)
-        except queue.Empty:
-            raise TimeoutError(f"The stepped page said nothing for {PATIENCE_S} s.") from None
-        state: dict[str, Any] = json.loads(unquote(report))
+    def prepare(self, frame: int) -> None:
+        """Let the browser draw a frame while the caller works. Later input misses that frame."""
+        self._ask(frame, draw=True)
+        self._prepared_frame = frame
+
+    def _ask(self, frame: int, draw: bool) -> None:
+        self._line.send(json.dumps({"frame": frame, "events": self._unsent, "draw": draw}))
+        self._unsent.clear()
+
+    def _collect(self, drawn: bool) -> dict[str, Any]:
+        state: dict[str, Any] = json.loads(self._line.receive())
         if "problem" in state:
             raise ValueError(state["problem"])
-        if changes:
+        if drawn:
+            changes = self._line.receive()
             run = np.dtype((np.void, 4 * RUN_PIXELS))
             changed = np.frombuffer(changes, np.bool_, RUNS)
-            self.rgba.reshape(-1).view(run)[changed] = np.frombuffer(changes[RUNS:], run)
+            self.rgba.reshape(-1).view(run)[changed] = np.frombuffer(changes, run, offset=RUNS)
         return state
-
-    def answer_post(self, report: str, changes: bytes) -> str:
-        self.answers.put((report, changes))
-        return self.requests.get()
 
 
 @contextmanager
 def stepped_page(url_parameters: Mapping[str, object]) -> Iterator[SteppedPage]:
-    page = SteppedPage()
-    with (
-        scripted_page(DRIVER, page.answer_post, {**url_parameters, "step": 1}) as url,
-        headless_browser(url),
-    ):
-        try:
-            page.receive()
-            yield page
-        finally:
-            page.requests.put("null")
+    with ExitStack() as stack:
+        door = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
+        door.settimeout(PATIENCE_S)
+        script = f"const PORT = {door.getsockname()[1]}; {DRIVER}"
+        url = stack.enter_context(scripted_page(script, {**url_parameters, "step": 1}))
+        stack.enter_context(headless_browser(url))
+        line = stack.enter_context(door.accept()[0])
+        line.settimeout(PATIENCE_S)
+        yield SteppedPage(WebSocket(line))
