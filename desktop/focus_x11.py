@@ -1,13 +1,13 @@
 """The game's window on X11. Answers are kept until the server reports a change."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import Any, TypeVar, cast
 
 from Xlib import X, error
 from Xlib.protocol.event import ClientMessage
 
 from desktop import x11
-from desktop.window import Window, WindowFocus
+from desktop.window import GONE, Window, WindowFocus
 from records.box import Box
 
 Answer = TypeVar("Answer")
@@ -17,19 +17,24 @@ WINDOW_GONE = (error.BadWindow, error.BadDrawable, error.BadMatch)
 # Window managers refuse an application's request for the focus, but not a pager's.
 FROM_PAGER = 2
 TITLE_PROPERTIES = ("_NET_WM_NAME", "WM_NAME")
+LAYOUT_QUESTIONS = ("windows", "focus", "area")
 
 
 class X11Focus(WindowFocus):
     """A window's handle is the application's own window, inside any window manager's frame."""
 
     def __init__(self) -> None:
-        self._answers: dict[str, Any] = {}
+        self._answers: dict[Hashable, Any] = {}
         self._keyboard_is_grabbed = False
         self._connect()
 
     def close(self) -> None:
         super().close()
         x11.disconnect(self._display)
+
+    def obstacle(self, box: Box) -> str | None:
+        question = "obstacle", box, self._game_titles
+        return self._ask(question, lambda: WindowFocus.obstacle(self, box), GONE)
 
     def windows(self) -> list[Window]:
         return self._ask("windows", self._list_windows, [])
@@ -73,7 +78,7 @@ class X11Focus(WindowFocus):
                 client.configure(stack_mode=X.Above)
                 client.set_input_focus(X.RevertToParent, X.CurrentTime)
             self._display.sync()
-        self._answers.clear()
+        self._answers = {}
 
     def _connect(self) -> None:
         self._display = x11.connect()
@@ -83,19 +88,21 @@ class X11Focus(WindowFocus):
         self._root.change_attributes(event_mask=X.SubstructureNotifyMask)
         if self._claimed:
             self._watch(self._claimed)
-        self._answers.clear()
+        self._answers = {}
 
     def _watch(self, window: Window) -> None:
         changes = X.FocusChangeMask | X.StructureNotifyMask | X.PropertyChangeMask
         self._resource(window).change_attributes(event_mask=changes)
 
-    def _ask(self, question: str, find: Callable[[], Answer], if_gone: Answer) -> Answer:
+    def _ask(self, question: Hashable, find: Callable[[], Answer], if_gone: Answer) -> Answer:
         try:
             with x11.server_errors():
                 while self._display.pending_events():
                     self._notice(self._display.next_event())
-                if question not in self._answers:
-                    self._answers[question] = find()
+                # A change noticed inside `find` replaces the answers, so a stale one is not kept.
+                answers = self._answers
+                if question not in answers:
+                    answers[question] = find()
         except WINDOW_GONE:
             return if_gone
         except KeyboardInterrupt:
@@ -103,14 +110,14 @@ class X11Focus(WindowFocus):
             x11.disconnect(self._display)
             self._connect()
             raise
-        return cast(Answer, self._answers[question])
+        return cast(Answer, answers[question])
 
     def _notice(self, event: Any) -> None:
         if event.type == X.PropertyNotify:  # Browsers set a property on every key press.
             if event.atom in map(self._display.get_atom, TITLE_PROPERTIES):
-                self._answers.pop("title", None)
+                self._answers = {q: a for q, a in self._answers.items() if q in LAYOUT_QUESTIONS}
             return
-        self._answers.clear()
+        self._answers = {}
         is_focus_change = event.type in (X.FocusIn, X.FocusOut)
         if is_focus_change and self._claimed and event.window.id == self._claimed.handle:
             # A lock screen or a menu grabs the keyboard and leaves the focus where it was.

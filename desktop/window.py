@@ -10,6 +10,7 @@ from records.box import Box
 from records.errors import UserError
 
 ACTIVATION_S = 1.0
+GONE = "the game's window is closed or hidden"
 TITLE_CHANGED = "the game's window shows another tab or page"
 
 
@@ -66,7 +67,7 @@ class WindowFocus(ABC):
         windows = self.windows()
         above = list(takewhile(lambda window: window.handle != game.handle, windows))
         if len(above) == len(windows):
-            return "the game's window is closed or hidden"
+            return GONE
         if not self._has_keyboard(game):
             return "another window has the keyboard"
         for window in above:
