@@ -34,7 +34,7 @@ class X11Focus(WindowFocus):
 
     def obstacle(self, box: Box) -> str | None:
         question = "obstacle", box, self._game_titles
-        return self._ask(question, lambda: WindowFocus.obstacle(self, box), GONE)
+        return self._ask(question, lambda: WindowFocus.obstacle(self, box) or "", GONE) or None
 
     def windows(self) -> list[Window]:
         return self._ask("windows", self._list_windows, [])

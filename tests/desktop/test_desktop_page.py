@@ -2,6 +2,7 @@ import os
 import signal
 import subprocess
 import sys
+import tempfile
 from contextlib import suppress
 from pathlib import Path
 
@@ -36,6 +37,14 @@ with stop_on_signals(), open_page(sys.argv[1], hidden=True):
 def url(tmp_path):
     (tmp_path / "page.html").write_text(PAGE)
     return (tmp_path / "page.html").as_uri()
+
+
+@pytest.fixture
+def temporary_files(monkeypatch):
+    """Not `tmp_path`, which is too long for the browser's socket."""
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        monkeypatch.setenv("TMPDIR", folder)
+        yield Path(folder)
 
 
 def live_processes():
@@ -103,7 +112,7 @@ def test_wayland_gets_a_nested_screen(other, url, monkeypatch):
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
-def test_no_child_outlives_the_bot(no_screen, url, stop):
+def test_no_child_outlives_the_bot(no_screen, url, temporary_files, stop):
     command = ["env", "--default-signal", sys.executable, "-c", OPEN_AND_WAIT, url]
     with child_process(command, cwd=ROOT, stdout=subprocess.PIPE) as bot:
         assert bot.stdout.readline() == b"open\n"
@@ -112,6 +121,7 @@ def test_no_child_outlives_the_bot(no_screen, url, stop):
         bot.send_signal(stop)
         bot.wait(20)
         assert all_end(groups)
+    assert stop == signal.SIGKILL or not list(temporary_files.iterdir())
 
 
 def test_a_repeated_signal_does_not_interrupt_the_clean_up():
