@@ -10,6 +10,9 @@ from numpy.typing import NDArray
 Genomes = NDArray[np.float32]
 Scores = NDArray[np.floating]
 
+GENE_LIMIT = 16.0
+"""Genes that selection does not care about would otherwise drift apart without end."""
+
 
 @dataclass(frozen=True)
 class Breeding:
@@ -55,6 +58,12 @@ class Population:
         genomes = [self.genomes[elites], mutate(children, breeding, rng), joining]
         return Population(np.concatenate(genomes, dtype=np.float32), self.seed, self.generation + 1)
 
+    def descended_from(self, genome: Genomes, breeding: Breeding) -> Population:
+        """This genome, followed by its mutants."""
+        rng = np.random.default_rng([self.seed, self.generation])
+        mutants = mutate(np.tile(genome, (len(self.genomes) - 1, 1)), breeding, rng)
+        return replace(self, genomes=np.concatenate([genome[None], mutants]))
+
     def led_by(self, genome: Genomes) -> Population:
         """With this genome first. If it is new here, the last individual makes way."""
         others = self.genomes[(self.genomes != genome).any(axis=1)]
@@ -84,4 +93,5 @@ def mutate(genomes: Genomes, breeding: Breeding, rng: np.random.Generator) -> Ge
     smallest, largest = np.log(breeding.mutation_sizes)
     sizes = np.exp(rng.uniform(smallest, largest, (len(genomes), 1))).astype(np.float32)
     chosen = rng.random(genomes.shape, np.float32) < breeding.mutation_rate
-    return genomes + chosen * sizes * rng.standard_normal(genomes.shape, np.float32)
+    mutants: Genomes = genomes + chosen * sizes * rng.standard_normal(genomes.shape, np.float32)
+    return mutants.clip(-GENE_LIMIT, GENE_LIMIT)

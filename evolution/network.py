@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evolution.compiling import inlined
-from evolution.lanes import Floats, Lanes, least, load, most, spread, store
+from evolution.lanes import Floats, Lanes, load, most, spread, store
 
 Indices = NDArray[np.int64]
 
@@ -33,7 +33,7 @@ def _gene(genome: Floats, index: int) -> Lanes:
 
 @inlined
 def _activation(total: Lanes) -> Lanes:
-    return least(most(total, -1.0), 1.0)
+    return most(total, 0.0)
 
 
 @inlined

@@ -9,6 +9,7 @@ from records.files import Document, Record
 from records.model import Model
 
 MAX_LAYERS = 8
+MAX_WEIGHT = 1e6
 MAX_NEURONS_IN_LAYER = 128
 
 Count = Annotated[int, Field(ge=0, le=10**15)]
@@ -36,7 +37,7 @@ class Shape(Record):
 
 
 class Controller(Shape):
-    weights: tuple[Annotated[float, Field(ge=-1e6, le=1e6)], ...]
+    weights: tuple[Annotated[float, Field(ge=-MAX_WEIGHT, le=MAX_WEIGHT)], ...]
     """Neuron by neuron: its bias, then a weight for each neuron of the layer before."""
 
     @property

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field, model_validator
 
-from records.champion import Controller, Count, Shape
+from records.champion import MAX_WEIGHT, Controller, Count, Shape
 from records.files import Document, Record
 from records.model import Model
 
@@ -41,6 +41,7 @@ class Search(Record):
     mark_loss: float = 0.0
     """The loss at the last check that was a clear step forward."""
     checks_since_mark: Count = 0
+    in_final: bool = False
     flawless: bool = False
 
 
@@ -69,7 +70,9 @@ class Checkpoint(Document):
 
     @model_validator(mode="after")
     def _genomes_fit(self) -> Self:
+        if len(base64.b64decode(self.genomes)) % (self.shape.genome_size * _GENE.itemsize):
+            raise ValueError(f"its genomes must have {self.shape.genome_size} weights each")
         genomes = self.unpack()
-        if not 4 <= len(genomes) <= MAX_POPULATION or not np.isfinite(genomes).all():
-            raise ValueError(f"it must hold 4 to {MAX_POPULATION} genomes of finite numbers")
+        if not 4 <= len(genomes) <= MAX_POPULATION or not (np.abs(genomes) <= MAX_WEIGHT).all():
+            raise ValueError(f"it must hold 4 to {MAX_POPULATION} genomes of sane weights")
         return self

@@ -7,7 +7,7 @@ import numpy as np
 from evolution.genetic import Breeding, Genomes, Population
 from evolution.network import random_genomes
 from records.champion import Controller, Shape
-from twin.inputs import FORECAST_INPUTS
+from twin.inputs import INPUT_NAMES
 
 _FOUNDERS = 1
 """Sets the random numbers of new genomes apart from the others of their generation."""
@@ -34,15 +34,15 @@ def _network(inputs: tuple[str, ...], hidden: int) -> Shape:
 
 IN_TWIN = Method(
     name="forecast",
-    shape=_network(FORECAST_INPUTS, hidden=8),
-    size=96,
+    shape=_network(INPUT_NAMES, hidden=8),
+    size=128,
     breeding=Breeding(
         elites=6,
         parent_share=0.3,
         tournament=2,
         mutation_sizes=(0.02, 0.3),
         mutation_rate=0.3,
-        drift=0.5,
+        drift=0.45,
     ),
 )
 LIVE_ONLY = Method(

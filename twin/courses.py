@@ -29,7 +29,7 @@ class Conditions:
     """How far each of gravity, flap and scroll may be from the model, as a share."""
 
 
-HARSH = Conditions(pipes=8, extreme_share=0.3, doubt=0.02)
+HARSH = Conditions(pipes=6, extreme_share=0.5, doubt=0.02)
 """For breeding: rare trouble comes often, and the model is never quite right."""
 LIKELY = Conditions(pipes=40, extreme_share=0.0, doubt=0.01)
 """For saying what to expect of the real game."""

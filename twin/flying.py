@@ -41,7 +41,7 @@ _NEVER_S = 1e9
 _LONGEST_STEP_S = 0.021
 """Slower frames are split into steps, or a bird could cut a corner between two of them."""
 _OPEN_SKY_PERIODS = 2.0
-_SAFE_ROOMS = 0.2
+_SAFE_ROOMS = 0.12
 """Clearance beyond this earns nothing."""
 
 

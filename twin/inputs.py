@@ -47,30 +47,30 @@ class Inputs(NamedTuple):
     time_to_entry: Lanes
     time_to_exit: Lanes
     next_gap_offset: Lanes
+    climb_margin: Lanes
+    """How far above the bottom pipe the fastest climb would bring the bird in."""
+    flap_next_margin: Lanes
+    """After a flap, how far below the next top pipe a glide would bring the bird in."""
+    glide_next_margin: Lanes
+    """After a glide out of this pipe, the `climb_margin` for the next."""
     ceiling_danger: Lanes
     floor_danger: Lanes
-    raw_height: Lanes
-    raw_fall_speed: Lanes
-    raw_time_since_press: Lanes
-    raw_distance: Lanes
 
 
-FORECAST_INPUTS = tuple(name for name in Inputs._fields if not name.startswith("raw_"))
-RAW_INPUTS = (*(name for name in Inputs._fields if name.startswith("raw_")), "next_gap_offset")
-_INPUT_COUNT = len(Inputs._fields)
+INPUT_NAMES = Inputs._fields
 
 
 def wiring_of(shape: Shape) -> tuple[Indices, Indices, Floats, Floats]:
     """What `wants_flap` needs to run networks of this shape. One thread may use it at a time."""
     for name in shape.inputs:
-        if name not in Inputs._fields:
+        if name not in INPUT_NAMES:
             raise UserError(
                 f"The controller needs an input called {name!r}, and this Flapbot has only "
-                f"{', '.join(Inputs._fields)}. If a newer Flapbot bred it, update this one."
+                f"{', '.join(INPUT_NAMES)}. If a newer Flapbot bred it, update this one."
             )
-    chosen = np.array([Inputs._fields.index(name) for name in shape.inputs], np.int64)
+    chosen = np.array([INPUT_NAMES.index(name) for name in shape.inputs], np.int64)
     layers = np.array(shape.layers, np.int64)
-    return chosen, layers, empty_rows(_INPUT_COUNT), empty_rows(sum(shape.layers))
+    return chosen, layers, empty_rows(len(INPUT_NAMES)), empty_rows(sum(shape.layers))
 
 
 @inlined
@@ -109,6 +109,10 @@ def _inputs(rules: Rules, belief: Belief, view: View) -> Inputs:
     middle = (view.gap_top + view.gap_bottom) * 0.5
     # Not flapping now means gliding at least until the next frame.
     glide_entry_y = origin + drop(rules, age_s + most(entry_s, rules.frame_s))
+    glide_exit_margin = bottom - origin - drop(rules, age_s + exit_s)
+    offset, spacing_s = view.next_middle - middle, rules.spacing / rules.scroll
+    stroke_s = rules.repeat_s + rules.frame_s
+    climb_speed = drop(rules, spread(stroke_s)) * (-1 / stroke_s)
     return Inputs(
         _squash((y - (top + bottom - apex) * 0.5) * per_room),
         _squash(fall_speed(rules, age_s) * per_speed),
@@ -116,16 +120,15 @@ def _inputs(rules: Rules, belief: Belief, view: View) -> Inputs:
         _squash((bottom - y - drop(rules, entry_s)) * per_room),
         _squash((bottom - y - drop(rules, exit_s)) * per_room),
         _squash((bottom - glide_entry_y) * per_room),
-        _squash((bottom - origin - drop(rules, age_s + exit_s)) * per_room),
+        _squash(glide_exit_margin * per_room),
         entry_s * (per_period / HORIZON_PERIODS),
         least(exit_s * per_period, 1.0),
-        _squash((view.next_middle - middle) * per_gap),
+        _squash(offset * per_gap),
+        _squash((bottom - y + climb_speed * entry_s) * per_room),
+        _squash((y + drop(rules, arrival_s + spacing_s) - top - offset) * per_room),
+        _squash((glide_exit_margin + offset + climb_speed * (spacing_s - crossing_s)) * per_room),
         least(most(1.0 - (y + apex - rules.above - rules.ceiling) * per_room, 0.0), 1.0),
         least(most(1.0 - (rules.floor - rules.below - y) * per_room, 0.0), 1.0),
-        (middle - belief.y) * per_gap,
-        fall_speed(rules, belief.age_s) * per_speed,
-        least(belief.since_press_s * per_period, HORIZON_PERIODS),
-        least(view.distance * (1 / rules.spacing), 1.5),
     )
 
 

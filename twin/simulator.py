@@ -9,6 +9,7 @@ import numpy as np
 
 from evolution.lanes import LANES, Floats
 from records.champion import Shape
+from records.errors import UserError
 from records.model import Model
 from twin.courses import Courses
 from twin.flying import DIED, PIPES, RESULT_ROWS, RISK, STEPS, SURVIVAL_S, fly_share
@@ -17,6 +18,7 @@ from twin.rules import rules_of
 
 DEATH_COST = 3.0
 """In the unit of risk: a pipe passed with no clearance at all."""
+_MOST_FRAMES_FOR_A_PIPE = 5000
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +66,12 @@ def simulate(
         raise ValueError(f"Genomes of {shape.genome_size} weights expected, not {genomes.shape}.")
     workers = workers or usable_cores()
     rules = rules_of(model)
+    pipe_s, approach_s = rules.spacing / rules.scroll, 4 * rules.period_s
+    if pipe_s + approach_s > _MOST_FRAMES_FOR_A_PIPE * min(rules.frame_s, 1 / 60):
+        raise UserError(
+            f"The game was measured as too slow to simulate: {pipe_s:.0f} s between pipes and "
+            f"{rules.period_s:.0f} s between flaps. Calibrate it again."
+        )
     packed, genomes = rules.packed(), np.array(genomes, np.float32, order="C")
     results = np.empty((len(genomes), len(courses.seeds), RESULT_ROWS, LANES), np.float32)
 
@@ -75,5 +83,5 @@ def simulate(
     for other in others:
         other.result()
     rows = results.transpose(2, 0, 1, 3).reshape(RESULT_ROWS, len(genomes), -1)
-    course_s = courses.middles.shape[1] * rules.spacing / rules.scroll + 4 * rules.period_s
+    course_s = courses.middles.shape[1] * pipe_s + approach_s
     return Outcome(rows[SURVIVAL_S], rows[PIPES], rows[DIED], rows[RISK], rows[STEPS], course_s)

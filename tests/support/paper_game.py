@@ -24,6 +24,10 @@ def planted(flap=None, delays_ms=(46, 68), hitbox=None, **course):
     )
 
 
+def altered(model, part, **changes):
+    return model.model_copy(update={part: getattr(model, part).model_copy(update=changes)})
+
+
 TIGHT = planted()
 EASY = planted(gap=200, highest_gap=180, lowest_gap=240)
 MODELS = {
@@ -65,8 +69,10 @@ def drop(flap, age_s):
 class PaperGame:
     """`fly` is what `live_generation` expects. The ceiling stops the bird but does not kill it."""
 
-    def __init__(self, model, seed=0, *, first_pipe_s=3.0, restart_s=4.0):
+    def __init__(self, model, seed=0, *, first_pipe_s=3.0, restart_s=4.0, float_s=0.0, widen=0.0):
+        """A new bird ignores presses for `float_s`. A gap may be wider by the share `widen`."""
         self.model, self.first_pipe_s, self.restart_s = model, first_pipe_s, restart_s
+        self.float_s, self.widen = float_s, widen
         self.random = random.Random(seed)
         self.now_s = 0.0
         self.alive = False
@@ -74,7 +80,7 @@ class PaperGame:
         self.first_reached_s = {}
         """When a life first reached each score."""
         self._first_number = 0
-        self._middles = []
+        self._gaps = []
 
     def fly(self, pilot, seconds):
         flight = Flight()
@@ -105,10 +111,19 @@ class PaperGame:
                 if self.now_s - began_s >= seconds:
                     return flight
 
+    def tally(self, pilot, pipes, most_losses=50):
+        """Flies about this many pipes. Returns the pipes passed and the turns lost."""
+        passed = lost = 0
+        while passed < pipes and lost < most_losses:
+            flight = self.fly(pilot, 20)
+            passed += flight.pipes_passed
+            lost += flight.ending is not Ending.HANDOVER
+        return passed, lost
+
     def _take_off(self, pilot, flight):
         course = self.model.course
-        self._first_number += len(self._middles)
-        self.alive, self.score, self._middles, self._pending_s = True, 0, [], []
+        self._first_number += len(self._gaps)
+        self.alive, self.score, self._gaps, self._pending_s = True, 0, [], []
         self._y = self._origin_y = (course.highest_gap + course.lowest_gap) / 2
         self._born_s, self._flapped_s = self.now_s, None
         pilot.take_off()
@@ -116,8 +131,9 @@ class PaperGame:
 
     def _press(self, pilot, flight):
         time_s = self.now_s + 0.001
-        self._pending_s.append(time_s + self.random.choice(self.model.timing.delays_s))
-        self._pending_s.sort()
+        if time_s >= self._born_s + self.float_s:
+            self._pending_s.append(time_s + self.random.choice(self.model.timing.delays_s))
+            self._pending_s.sort()
         flight.presses_s.append(time_s)
         pilot.pressed(time_s)
 
@@ -142,10 +158,11 @@ class PaperGame:
 
     def _pipe(self, index):
         course = self.model.course
-        while len(self._middles) <= index:
-            self._middles.append(self.random.uniform(course.highest_gap, course.lowest_gap))
-        top = self._middles[index] - course.gap / 2
-        return Pipe(self._first_number + index, self._distance(index), top, top + course.gap)
+        while len(self._gaps) <= index:
+            middle = self.random.uniform(course.highest_gap, course.lowest_gap)
+            half = course.gap * self.random.uniform(1, 1 + self.widen) / 2
+            self._gaps.append((middle - half, middle + half))
+        return Pipe(self._first_number + index, self._distance(index), *self._gaps[index])
 
     def _scene(self):
         course = self.model.course
