@@ -13,6 +13,7 @@ from twin.simulator import Outcome, simulate
 
 _SIGMAS = 1.645
 """A one-sided bound at 95%."""
+_TWINS_WORD_PIPES = 100
 _TRIAL_COURSES = 8192
 _ESTIMATE_COURSES = 8192
 # Breeding draws from seeds with other endings, so it has never seen these courses.
@@ -76,8 +77,8 @@ def wins_live(newcomer: Evidence, holder: Evidence) -> bool:
     """Whether the least that the newcomer has proved beats the holder's best estimate."""
     tries = holder.live_pipes + holder.live_deaths
     if holder.expected_pipes_per_death is not None:
-        # The twin's word counts as one life of that length, so real deaths soon outweigh it.
-        passes = holder.live_pipes + holder.expected_pipes_per_death
+        # The twin's word counts as one life of a limited length, so real deaths soon outweigh it.
+        passes = holder.live_pipes + min(holder.expected_pipes_per_death, _TWINS_WORD_PIPES)
         return least_pass_rate(newcomer) > passes / (passes + holder.live_deaths + 1)
     if holder.live_pipes == 0 and newcomer.live_pipes == 0:
         return newcomer.live_s / max(newcomer.live_deaths, 1) > holder.live_s / max(tries, 1)

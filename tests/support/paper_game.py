@@ -70,7 +70,7 @@ class PaperGame:
     """`fly` is what `live_generation` expects. The ceiling stops the bird but does not kill it."""
 
     def __init__(self, model, seed=0, *, first_pipe_s=3.0, restart_s=4.0, float_s=0.0, widen=0.0):
-        """A new bird ignores presses for `float_s`. A gap may be wider by the share `widen`."""
+        """A new bird floats for `float_s`, deaf to presses. `widen` is a share of the gap."""
         self.model, self.first_pipe_s, self.restart_s = model, first_pipe_s, restart_s
         self.float_s, self.widen = float_s, widen
         self.random = random.Random(seed)
@@ -144,6 +144,10 @@ class PaperGame:
 
     def _step(self):
         self.now_s += self.model.timing.frame_s * self.random.uniform(0.9, 1.1)
+        if self._flapped_s is None and 0 < self.float_s <= self.now_s - self._born_s:
+            flap = self.model.flap
+            apex_s = max(flap.speed / flap.gravity, flap.lift_s)
+            self._origin_y, self._flapped_s = self._y - drop(flap, apex_s), self.now_s - apex_s
         while self._pending_s and self._pending_s[0] <= self.now_s:
             start_s = self._pending_s.pop(0)
             self._origin_y, self._flapped_s = self._height(start_s), start_s

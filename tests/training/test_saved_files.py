@@ -1,0 +1,132 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from records.champion import Champion
+from records.checkpoint import MAX_HISTORY, Checkpoint
+from records.errors import UserError
+from tests.support.bred import new_run
+from tests.support.paper_game import PaperGame
+from twin.pilot import NetworkPilot
+
+SAMPLES = Path(__file__).parents[1] / "samples"
+each_kind = pytest.mark.parametrize("kind", [Champion, Checkpoint])
+seeded = settings(derandomize=True, deadline=None, database=None, max_examples=60)
+JUNK = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text("ab=é", max_size=4),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.just("a"), inner),
+    max_leaves=3,
+)
+
+
+def sample(kind, version=None):
+    return SAMPLES / f"{kind.KIND}-{version or kind.VERSION}.json"
+
+
+def fields_of(kind):
+    return json.loads(sample(kind).read_text())
+
+
+@pytest.fixture(scope="module")
+def load(tmp_path_factory):
+    path = tmp_path_factory.mktemp("files") / "file.json"
+
+    def load(kind, content):
+        path.write_text(content if isinstance(content, str) else json.dumps(content))
+        return kind.load(path)
+
+    return load
+
+
+@each_kind
+def test_every_format_version_loads_and_survives_a_round_trip(kind, tmp_path):
+    for version in range(1, kind.VERSION + 1):
+        document = kind.load(sample(kind, version))
+        document.save(tmp_path / "copy.json")
+        assert kind.load(tmp_path / "copy.json") == document
+
+
+def test_the_sample_champion_still_flies():
+    """Fails if an input changes its meaning, which would spoil every saved champion."""
+    champion = Champion.load(sample(Champion))
+    assert (
+        PaperGame(champion.model).tally(NetworkPilot(champion.model, champion.controller), 300)[1]
+        == 0
+    )
+
+
+@each_kind
+@seeded
+@given(newer=st.integers(min_value=1))
+def test_a_newer_version_is_refused(load, kind, newer):
+    with pytest.raises(UserError, match="update"):
+        load(kind, fields_of(kind) | {"version": kind.VERSION + newer})
+
+
+@each_kind
+@seeded
+@given(share=st.floats(0, 1, exclude_max=True))
+def test_a_file_that_is_cut_off_is_refused(load, kind, share):
+    text = sample(kind).read_text().rstrip()
+    with pytest.raises(UserError, match="cut off"):
+        load(kind, text[: int(share * len(text))])
+
+
+@each_kind
+@settings(seeded, max_examples=200)
+@given(data=st.data(), junk=JUNK)
+def test_junk_anywhere_is_refused_by_name_or_leaves_only_finite_numbers(load, kind, data, junk):
+    parent = fields = fields_of(kind)
+    while True:
+        key = data.draw(
+            st.sampled_from(list(parent) if type(parent) is dict else range(len(parent)))
+        )
+        if not isinstance(parent[key], dict | list) or data.draw(st.integers(0, 3)) == 3:
+            break
+        parent = parent[key]
+    parent[key] = junk
+    try:
+        document = load(kind, fields)
+    except UserError as error:
+        assert "file.json" in str(error)
+    else:
+        assert json.dumps(document.model_dump(), allow_nan=False)
+
+
+@seeded
+@given(layers=st.lists(st.integers(-1, 200), max_size=10))
+def test_layers_that_do_not_fit_the_weights_are_refused(load, layers):
+    fields = fields_of(Champion)
+    fields["controller"]["layers"] = layers
+    with pytest.raises(UserError, match="controller"):
+        load(Champion, fields)
+
+
+@pytest.mark.parametrize("number", [np.nan, np.inf, 1e30])
+def test_wild_weights_are_refused(load, number):
+    champion, genomes = fields_of(Champion), Checkpoint.load(sample(Checkpoint)).unpack()
+    champion["controller"]["weights"][3] = genomes[1, 3] = number
+    with pytest.raises(UserError, match="weights"):
+        load(Champion, champion)
+    with pytest.raises(UserError, match="genomes"):
+        load(Checkpoint, fields_of(Checkpoint) | {"genomes": Checkpoint.pack(genomes)})
+
+
+@pytest.mark.parametrize("kept", [slice(0), slice(-1), slice(5)])
+def test_genomes_that_do_not_fit_the_shape_are_refused(load, kept):
+    genes = Checkpoint.load(sample(Checkpoint)).unpack().ravel()[kept]
+    with pytest.raises(UserError, match="genomes"):
+        load(Checkpoint, fields_of(Checkpoint) | {"genomes": Checkpoint.pack(genes)})
+
+
+def test_a_long_history_is_thinned_but_keeps_its_live_generations():
+    run = new_run()
+    for number in range(1, 2001):
+        population = type(run.state.population)(run.state.population.genomes, 0, number)
+        run.advance(population, None, "live" if number == 77 else "twin", [1.0], 0)
+    numbers = [each.number for each in run.history]
+    assert 50 < len(numbers) <= MAX_HISTORY and 77 in numbers and numbers[-1] == 2000

@@ -1,0 +1,59 @@
+import numpy as np
+import pytest
+
+from tests.support.bred import champion_of
+from tests.support.paper_game import EASY, MODELS, TIGHT, PaperGame, altered
+from training.methods import IN_TWIN, LIVE_ONLY, genome_of
+from twin.courses import HARSH, LIKELY, draw_courses
+from twin.pilot import NetworkPilot
+from twin.simulator import simulate
+
+
+def fly(model, controller, conditions=LIKELY):
+    courses = draw_courses(model, conditions, 512, [0])
+    return simulate(model, controller, genome_of(controller)[None], courses)
+
+
+@pytest.mark.parametrize("name", ["loaded", "cramped"])
+def test_the_twin_dies_about_as_often_as_the_paper_game(name):
+    # A young champion dies often enough to count, and no doubt makes the two games the same.
+    model, controller = altered(MODELS[name], "hitbox", doubt=0), champion_of(name, 15).controller
+    passed, lost = PaperGame(model).tally(NetworkPilot(model, controller), 2000, most_losses=60)
+    assert lost >= 15
+    assert 0.5 < fly(model, controller).pipes_per_death(0) / (passed / lost) < 1.5
+
+
+def test_a_bird_that_never_flaps_falls_to_the_floor_on_time():
+    genome = np.zeros((1, IN_TWIN.shape.genome_size), np.float32)
+    outcome = simulate(TIGHT, IN_TWIN.shape, genome, draw_courses(TIGHT, LIKELY, 64, [0]))
+    assert outcome.died.all() and not outcome.pipes.any()
+    # It starts with a flap at about y = 255, and meets the floor at 405.
+    flight_s = (276 + (276**2 + 2 * 900 * 150) ** 0.5) / 900
+    assert outcome.survival_s.mean() == pytest.approx(flight_s, abs=0.03)
+
+
+def test_stalls_kill():
+    controller = champion_of("tight").controller
+    stalling = altered(TIGHT, "timing", stalls_per_s=1, stall_s=0.2)
+    assert fly(stalling, controller).died.sum() > 3 * fly(TIGHT, controller).died.sum() + 10
+
+
+@pytest.mark.parametrize("model", [EASY, TIGHT])
+@pytest.mark.parametrize("method", [IN_TWIN, LIVE_ONLY])
+def test_random_genomes_pass_a_median_of_fewer_than_three_pipes(method, model):
+    genomes = method.strangers(400, seed=0, generation=0)
+    pipes = simulate(model, method.shape, genomes, draw_courses(model, LIKELY, 32, [0])).pipes
+    assert np.median(pipes.mean(axis=1)) < 3
+    assert (pipes >= 25).mean() < 0.15
+
+
+def test_workers_and_neighbours_change_no_result():
+    genomes, courses = IN_TWIN.strangers(50, 0, 0), draw_courses(EASY, HARSH, 96, [0])
+    together = simulate(EASY, IN_TWIN.shape, genomes, courses, workers=3)
+    apart = simulate(EASY, IN_TWIN.shape, genomes[20:], courses, workers=1)
+    assert (together.scores[20:] == apart.scores).all()
+
+
+def test_genomes_of_the_wrong_size_never_reach_compiled_code():
+    with pytest.raises(ValueError, match="weights expected"):
+        simulate(EASY, IN_TWIN.shape, np.zeros((2, 3)), draw_courses(EASY, HARSH, 32, [0]))
