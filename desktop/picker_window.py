@@ -14,6 +14,7 @@ from cv2.typing import MatLike
 TITLE = "Flapbot"
 ESCAPE = 27
 BANNER_PX = 44
+MARGIN_PX = 40
 SMALLEST_BOX_PX = 16
 FONT, FONT_SCALE = cv2.FONT_HERSHEY_SIMPLEX, 0.7
 INK, PAPER, HIGHLIGHT = (255, 255, 255), (48, 32, 24), (40, 200, 255)
@@ -37,6 +38,8 @@ class Chooser:
 class PointChooser(Chooser):
     def open(self) -> None:
         cv2.namedWindow(TITLE, cv2.WINDOW_AUTOSIZE | cv2.WINDOW_GUI_NORMAL)
+        # Opened in the middle, it would grow off the screen and be moved back.
+        cv2.moveWindow(TITLE, MARGIN_PX, MARGIN_PX)
 
     def draw(self) -> MatLike:
         spare = max(self.prompt_width - self.width, 0)

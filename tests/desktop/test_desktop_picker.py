@@ -5,6 +5,7 @@ import pytest
 
 from desktop.focus import open_focus
 from desktop.picker import drag_box, point_at
+from desktop.window import wait_until
 from records.box import Box
 from records.errors import UserError
 from tests.support.xwindows import eventually, xdotool
@@ -20,8 +21,15 @@ def choose(ask, act):
         try:
             assert eventually(lambda: screen.grab(Box(*SCREEN.centre, 1, 1))[0, 0, 1] > 100)
             focus.claim(SCREEN)
-            act(focus.window_box())
-            return answer.result(20)
+
+            def answered():
+                """Input that arrives while the window is still settling can be lost."""
+                if window := focus.window_box():
+                    act(window)
+                return wait_until(answer.done, 3)
+
+            assert eventually(answered)
+            return answer.result()
         finally:
             if not answer.done():
                 xdotool("key", "Escape")
