@@ -13,7 +13,7 @@ from records.files import Document, Record
 from records.model import Model
 
 MAX_HISTORY = 400
-MAX_POPULATION = 20_000
+MIN_POPULATION, MAX_POPULATION = 8, 20_000
 _GENE = np.dtype("<f4")
 
 
@@ -72,7 +72,11 @@ class Checkpoint(Document):
     def _genomes_fit(self) -> Self:
         if len(base64.b64decode(self.genomes)) % (self.shape.genome_size * _GENE.itemsize):
             raise ValueError(f"its genomes must have {self.shape.genome_size} weights each")
+        if self.search and self.search.best and self.search.best.shape != self.shape:
+            raise ValueError("the best of its search must have the shape of its genomes")
         genomes = self.unpack()
-        if not 4 <= len(genomes) <= MAX_POPULATION or not (np.abs(genomes) <= MAX_WEIGHT).all():
-            raise ValueError(f"it must hold 4 to {MAX_POPULATION} genomes of sane weights")
+        if not MIN_POPULATION <= len(genomes) <= MAX_POPULATION:
+            raise ValueError(f"it must hold {MIN_POPULATION} to {MAX_POPULATION} genomes")
+        if not (np.abs(genomes) <= MAX_WEIGHT).all():
+            raise ValueError(f"its genomes must hold numbers no larger than {MAX_WEIGHT:g}")
         return self

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from evolution.genetic import Breeding, Population, cross, mutate, ranking, select
+from evolution.genetic import GENE_LIMIT, Breeding, Population, cross, mutate, ranking, select
 
 BREEDING = Breeding(
     elites=3,
@@ -65,6 +65,12 @@ def test_a_leader_is_moved_to_the_front_and_not_copied(population):
     led = population.led_by(population.genomes[7])
     assert (led.genomes[0] == population.genomes[7]).all()
     assert len(np.unique(led.genomes, axis=0)) == 40
+
+
+def test_genes_stay_bounded_without_selection(population, rng):
+    for _ in range(200):
+        population = population.tell(rng.random((40, 1)), replace(BREEDING, drift=1.5))
+    assert np.abs(population.genomes).max() == GENE_LIMIT
 
 
 def test_breeding_finds_a_planted_optimum(population):

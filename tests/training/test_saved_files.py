@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -126,7 +127,7 @@ def test_genomes_that_do_not_fit_the_shape_are_refused(load, kept):
 def test_a_long_history_is_thinned_but_keeps_its_live_generations():
     run = new_run()
     for number in range(1, 2001):
-        population = type(run.state.population)(run.state.population.genomes, 0, number)
+        population = replace(run.state.population, generation=number)
         run.advance(population, None, "live" if number == 77 else "twin", [1.0], 0)
     numbers = [each.number for each in run.history]
     assert 50 < len(numbers) <= MAX_HISTORY and 77 in numbers and numbers[-1] == 2000

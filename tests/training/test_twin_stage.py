@@ -4,6 +4,7 @@ import pytest
 from records.champion import Champion
 from tests.support.bred import champion_of, ignore, new_run
 from tests.support.paper_game import EASY, MODELS, TIGHT, PaperGame, planted
+from training import twin_stage
 from training.run import Run
 from training.twin_stage import StopReason, adapt, breed_in_twin
 from twin import simulator
@@ -30,7 +31,11 @@ def test_one_worker_and_two_breed_the_same_champion(monkeypatch):
     assert champions[0] == champions[1]
 
 
-def test_a_run_resumed_after_ctrl_c_equals_an_unbroken_one(tmp_path):
+def test_a_run_resumed_after_ctrl_c_equals_an_unbroken_one(tmp_path, monkeypatch):
+    # Short heats, so that the resumed run goes through a new heat and into the final.
+    monkeypatch.setattr(twin_stage, "HEAT_GENERATIONS", 7)
+    monkeypatch.setattr(twin_stage, "HEATS", 3)
+
     def interrupt(generation):
         if generation.number == 9:
             raise KeyboardInterrupt
@@ -42,6 +47,7 @@ def test_a_run_resumed_after_ctrl_c_equals_an_unbroken_one(tmp_path):
     resumed = open_run(tmp_path, seed=None)
     breed_in_twin(resumed, TIGHT, report=ignore, generations=16)
     assert np.array_equal(resumed.state.population.genomes, unbroken.state.population.genomes)
+    assert resumed.state.search.in_final
     assert resumed.state.search == unbroken.state.search
     assert Champion.load(tmp_path / "best.json") == unbroken.champion
     assert [each.number for each in resumed.history] == list(range(1, 26))

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from records.errors import UserError
 from tests.support.bred import champion_of
 from tests.support.paper_game import EASY, MODELS, TIGHT, PaperGame, altered
 from training.methods import IN_TWIN, LIVE_ONLY, genome_of
@@ -52,6 +53,11 @@ def test_workers_and_neighbours_change_no_result():
     together = simulate(EASY, IN_TWIN.shape, genomes, courses, workers=3)
     apart = simulate(EASY, IN_TWIN.shape, genomes[20:], courses, workers=1)
     assert (together.scores[20:] == apart.scores).all()
+
+
+def test_a_game_that_would_take_for_ever_is_refused():
+    with pytest.raises(UserError, match="too slow"):
+        fly(altered(EASY, "course", speed=0.5), champion_of("easy").controller)
 
 
 def test_genomes_of_the_wrong_size_never_reach_compiled_code():
