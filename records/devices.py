@@ -38,6 +38,9 @@ class Focus(Protocol):
     def claim(self, box: Box) -> None:
         """Take the window under the box's centre as the game's, and give it the keyboard."""
 
+    def accept_title(self) -> None:
+        """The window shows the game, whatever its title has become."""
+
     def obstacle(self, box: Box) -> str | None:
         """Why input would not reach the game's window, or the box does not show it; else None."""
 

@@ -30,6 +30,10 @@ class Flap(Record):
     lift: Length = 0.0
     lift_s: Annotated[float, Field(ge=0.001, le=2)] = 0.001
 
+    @property
+    def rise(self) -> float:
+        return self.lift + max(self.speed, 0) ** 2 / (2 * self.gravity)
+
 
 class Hitbox(Record):
     """How far the bird reaches from the position that vision reports."""
@@ -74,6 +78,10 @@ class Timing(Record):
     """How often the bot gets no frame for longer than usual while the game goes on."""
     stall_s: Moment = 0.0
     """The mean time that such a stall loses."""
+
+    @property
+    def delay_s(self) -> float:
+        return sum(self.delays_s) / len(self.delays_s)
 
 
 class Model(Record):

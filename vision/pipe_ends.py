@@ -1,0 +1,115 @@
+"""Matches the templates of the pipes' two ends, on outlines so that colours may change."""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from records.calibration import PipeEnds
+from records.devices import Image
+from vision.pixels import edges, shrink
+
+RIM_PX = 4
+"""The background that a template keeps on the three open sides of a pipe's end."""
+GOOD_MATCH = 0.55
+_LONE_MATCH = 0.75
+_COARSE_MATCH = 0.4
+_COARSE_WIDTH_PX = 24
+_MOST_CANDIDATES = 8
+
+
+class Match(NamedTuple):
+    left: int
+    y: int
+    """Of the pipe's end, where the gap begins."""
+    score: float
+
+
+class Opening(NamedTuple):
+    left: float
+    gap_top: float
+    gap_bottom: float
+
+
+class End:
+    def __init__(self, template: Image, tip_y: int, shrinking: int) -> None:
+        self._template = edges(template)
+        self._coarse = edges(shrink(template, shrinking))
+        self.tip_y = tip_y
+
+    def match(self, frame: Image, lefts: tuple[float, float], y: float, slack: int) -> Match:
+        """The best place for the pipe's left edge between `lefts`, within `slack` of `y`."""
+        height, width = self._template.shape
+        left, top = max(round(lefts[0]) - RIM_PX, 0), max(round(y) - self.tip_y - slack, 0)
+        right, bottom = round(lefts[1]) - RIM_PX + width, round(y) - self.tip_y + slack + height
+        window = frame[top : max(bottom, 0), left : max(right, 0)]
+        if window.shape[0] < height or window.shape[1] < width:
+            return Match(0, 0, 0.0)
+        scores = cv2.matchTemplate(edges(window), self._template, cv2.TM_CCOEFF_NORMED)
+        _, score, _, (x, y) = cv2.minMaxLoc(scores)
+        return Match(left + x + RIM_PX, top + y + self.tip_y, score)
+
+    def coarse_scores(self, outlines: Image) -> Image:
+        return np.asarray(cv2.matchTemplate(outlines, self._coarse, cv2.TM_CCOEFF_NORMED))
+
+
+class EndMatcher:
+    def __init__(self, ends: PipeEnds, gap: float) -> None:
+        self.width: int = ends.top.shape[1] - 2 * RIM_PX
+        self._gap = gap
+        self._depth = max(ends.top.shape[0], ends.bottom.shape[0])
+        self._shrinking = min(max(self.width // _COARSE_WIDTH_PX, 1), RIM_PX)
+        self.top = End(ends.top, ends.top.shape[0] - RIM_PX, self._shrinking)
+        self.bottom = End(ends.bottom, RIM_PX, self._shrinking)
+
+    def search(self, frame: Image, left: int, known_lefts: list[float]) -> list[Opening]:
+        """The pipes to the right of `left`, apart from those already known."""
+        step, part = self._shrinking, frame[:, left:]
+        if part.shape[1] < self.width + 4 * RIM_PX or part.shape[0] < 2 * self._depth:
+            return []
+        outlines = edges(shrink(part, step))
+        tops, bottoms = self.top.coarse_scores(outlines), self.bottom.coarse_scores(outlines)
+        promise = tops.max(axis=0) + bottoms.max(axis=0)
+        lefts = left + RIM_PX + step * np.arange(len(promise))
+        for known in known_lefts:
+            promise[np.abs(lefts - known) < self.width] = 0
+        found = []
+        for _ in range(_MOST_CANDIDATES):
+            column = int(promise.argmax())
+            if promise[column] < 2 * _COARSE_MATCH:
+                break
+            around = slice(max(column - 1, 0), column + 2)
+            heights = self._best_pair(tops[:, around].max(axis=1), bottoms[:, around].max(axis=1))
+            opening = self._confirm(frame, float(lefts[column]), *heights)
+            reach = self.width if opening else self.width / 6
+            promise[np.abs(lefts - lefts[column]) < reach] = 0
+            if opening:
+                found.append(opening)
+        return found
+
+    def _best_pair(self, tops: Image, bottoms: Image) -> tuple[float, float]:
+        """Where the two ends fit best. Any gap will do, but the usual one is likelier."""
+        top_ys = self._shrinking * np.arange(len(tops)) + self.top.tip_y
+        bottom_ys = self._shrinking * np.arange(len(bottoms)) + self.bottom.tip_y
+        best = (-np.inf, 0.0, 0.0)
+        for top in np.argsort(-tops)[:6]:
+            gaps = (bottom_ys - top_ys[top]) / self._gap
+            totals = np.where(gaps > 0.4, tops[top] + bottoms - 0.2 * np.abs(gaps - 1), -np.inf)
+            best = max(best, (totals.max(), top_ys[top], bottom_ys[totals.argmax()]))
+        for bottom in np.argsort(-bottoms)[:1]:
+            # The top end may be cut off by the ceiling.
+            best = max(best, (bottoms[bottom], bottom_ys[bottom] - self._gap, bottom_ys[bottom]))
+        return float(best[1]), float(best[2])
+
+    def _confirm(self, frame: Image, left: float, top_y: float, bottom_y: float) -> Opening | None:
+        slack = 2 * self._shrinking + 1
+        lefts = left - slack, left + slack
+        top = self.top.match(frame, lefts, top_y, slack)
+        bottom = self.bottom.match(frame, lefts, bottom_y, slack)
+        if min(top.score, bottom.score) >= GOOD_MATCH and abs(top.left - bottom.left) <= 3:
+            return Opening(top.left, top.y, bottom.y)
+        if top.score >= _LONE_MATCH:
+            return Opening(top.left, top.y, top.y + self._gap)
+        if bottom.score >= _LONE_MATCH:
+            return Opening(bottom.left, bottom.y - self._gap, bottom.y)
+        return None

@@ -1,0 +1,111 @@
+"""Follows the pipes from frame to frame, matching only where each one should be."""
+
+from dataclasses import dataclass
+
+from records.calibration import PipeEnds
+from records.devices import Image
+from records.scene import Pipe
+from vision.pipe_ends import GOOD_MATCH, EndMatcher, Opening
+
+_SEARCH_EVERY_S = 0.12
+_TRIAL_S = 0.1
+"""How long something that looks like a pipe must keep up with the scrolling to count as one."""
+_FORGET_S = 1.5
+_FOLLOWED = 2
+"""How many pipes are matched in each frame. The rest move with them."""
+_SLACK_PX = 3
+
+
+@dataclass
+class _Followed:
+    left: float
+    gap_top: float
+    gap_bottom: float
+    seen_s: float
+    mark: tuple[float, float]
+    """The time and the place from which its speed is measured."""
+    number: int | None = None
+
+
+class PipeTracker:
+    def __init__(self, ends: PipeEnds, gap: float, speed: float, bird_x: int) -> None:
+        self._matcher = EndMatcher(ends, gap)
+        self._bird_x = bird_x
+        self._count = 0
+        self._first_speed = speed
+        self.reset()
+
+    def reset(self) -> None:
+        self.speed: float = self._first_speed
+        self._pipes: list[_Followed] = []
+        self._time_s = self._searched_s = float("-inf")
+
+    def find(self, frame: Image, time_s: float) -> tuple[Pipe, ...]:
+        searching = time_s - self._searched_s >= _SEARCH_EVERY_S
+        self._follow(frame, time_s, everything=searching)
+        if searching:
+            self._searched_s = time_s
+            known = [pipe.left for pipe in self._pipes]
+            for opening in self._matcher.search(frame, self._bird_x, known):
+                self._pipes.append(_Followed(*opening, time_s, (time_s, opening.left)))
+            self._pipes.sort(key=lambda pipe: pipe.left)
+        return tuple(
+            Pipe(p.number, p.left - self._bird_x, p.gap_top, p.gap_bottom, p.seen_s == time_s)
+            for p in self._pipes
+            if p.number is not None
+        )
+
+    def _follow(self, frame: Image, time_s: float, everything: bool) -> None:
+        expected = self.speed * min(time_s - self._time_s, 1.0)
+        self._time_s = time_s
+        steps: list[float] = []
+        hidden = []
+        for pipe in self._pipes:
+            wanted = everything or pipe.number is None or len(steps) < _FOLLOWED
+            opening = self._match(frame, pipe, expected) if wanted else None
+            if opening is None:
+                hidden.append(pipe)
+                continue
+            if pipe.number is not None:
+                steps.append(pipe.left - opening.left)
+            pipe.left, pipe.gap_top, pipe.gap_bottom = opening
+            pipe.seen_s = time_s
+        for pipe in hidden:
+            pipe.left -= min(steps, key=lambda step: abs(step - expected), default=expected)
+        self._pipes = [pipe for pipe in self._pipes if self._keeps(pipe, time_s)]
+
+    def _match(self, frame: Image, pipe: _Followed, expected: float) -> Opening | None:
+        # The game may have stood still since the last frame, or have made up a lost tick.
+        slack = _SLACK_PX + 0.02 * self.speed + 0.1 * self.speed * (self._time_s - pipe.seen_s)
+        lefts = pipe.left - 1.2 * expected - slack, pipe.left + slack
+        top = self._matcher.top.match(frame, lefts, pipe.gap_top, _SLACK_PX)
+        bottom = self._matcher.bottom.match(frame, lefts, pipe.gap_bottom, _SLACK_PX)
+        best = max(top, bottom, key=lambda match: match.score)
+        if best.score < GOOD_MATCH:
+            return None
+        # An end that something partly hides can seem a few pixels off, and would creep away.
+        sure = max(best.score - 0.15, 0.7)
+        return Opening(
+            best.left,
+            top.y if top.score >= sure else pipe.gap_top,
+            bottom.y if bottom.score >= sure else pipe.gap_bottom,
+        )
+
+    def _keeps(self, pipe: _Followed, time_s: float) -> bool:
+        since_s, travelled = time_s - pipe.mark[0], pipe.mark[1] - pipe.left
+        seen = pipe.seen_s == time_s
+        if pipe.number is None:
+            if since_s < max(_TRIAL_S, 10 / self.speed):
+                return True
+            if not seen or not 0.6 <= travelled / (self.speed * since_s) <= 2.0:
+                return False
+            self._count += 1
+            pipe.number = self._count
+        if seen and since_s >= 1.0:
+            measured = travelled / since_s
+            if 0.6 <= measured / self.speed <= 2.0:
+                self.speed += 0.15 * (measured - self.speed)
+            pipe.mark = time_s, pipe.left
+        if pipe.left < self._bird_x:
+            return pipe.left > self._bird_x - 2 * self._matcher.width - 0.3 * self.speed
+        return time_s - pipe.seen_s < _FORGET_S

@@ -1,0 +1,45 @@
+"""Turns frames into scenes."""
+
+from records.calibration import BirdLook, PipeEnds
+from records.model import Course
+from records.scene import Phase, Scene
+from vision.bird import BirdFinder
+from vision.life import Life
+from vision.pipes import PipeTracker
+from vision.pixels import Shot
+
+
+class SceneReader:
+    def __init__(self, bird: BirdLook, ends: PipeEnds | None, course: Course | None) -> None:
+        """Until the pipes have been learnt, it sees only the bird."""
+        self.bird = BirdFinder(bird)
+        self.pipes = None
+        self.life = Life(bird)
+        if ends and course:
+            self.pipes = PipeTracker(ends, course.gap, course.speed, bird.x)
+            self.life = Life(bird, course.ceiling, course.pipe_width)
+        self._last: tuple[Shot, Scene] | None = None
+
+    def read(self, shot: Shot) -> Scene:
+        """A frame that is the same array as the last one costs nothing."""
+        if self._last and shot.image is self._last[0].image:
+            scene = self._last[1]._replace(time_s=shot.time_s)
+        else:
+            pipes = self.pipes.find(shot.image, shot.time_s) if self.pipes else ()
+            scene = Scene(shot.time_s, self.bird.find(shot.image), pipes)
+        self._last = shot, scene
+        was_playing = self.life.phase is Phase.PLAYING
+        scene = self.life.observe(scene)
+        if was_playing and scene.phase is not Phase.PLAYING:
+            self._forget_pipes()
+        return scene
+
+    def interrupt(self) -> None:
+        """The frames to come do not continue the last ones."""
+        self.life.interrupt()
+        self._forget_pipes()
+
+    def _forget_pipes(self) -> None:
+        self._last = None
+        if self.pipes:
+            self.pipes.reset()
