@@ -1,0 +1,93 @@
+"""Gets a bird into the air by ever more thorough means, from a tap to asking the user."""
+
+from collections import deque
+from collections.abc import Callable
+
+from control.discovery import BirdHunt
+from control.locating import Locator, Say, await_clear
+from control.rig import Interrupted, Rig
+from control.starting import Starter
+from records.calibration import Controls, describe
+from records.devices import Image
+from records.errors import UserError
+from vision.bird import BirdFinder
+from vision.bird_learning import with_skin
+from vision.scenes import SceneReader
+
+Ask = Callable[[Image, str], tuple[int, int]]
+"""Has the user point at something in a picture."""
+
+_PATIENCE_S = 50.0
+
+
+class NoRestart(UserError):
+    def __init__(self) -> None:
+        super().__init__(
+            "Could not start a new life: no key or button made the bird fly again.\n"
+            "Say what does with --restart, as in --restart enter or --restart X,Y."
+        )
+
+
+class Launcher:
+    def __init__(
+        self,
+        rig: Rig,
+        reader: SceneReader,
+        starter: Starter,
+        say: Say,
+        *,
+        locator: Locator | None = None,
+        ask: Ask | None = None,
+    ) -> None:
+        self._rig, self._reader, self.starter = rig, reader, starter
+        self._say, self._locator, self._ask = say, locator, ask
+        self.recent: deque[Image] = deque(maxlen=3)
+        """Frames from the last seconds of flight, for a game whose looks drift."""
+
+    def launch(self) -> None:
+        rig, starter, before = self._rig, self.starter, self.starter.controls
+        until_s = rig.now() + _PATIENCE_S
+        while not self._try_everything():
+            if rig.now() < until_s:
+                continue
+            if self._ask is None:
+                raise NoRestart
+            point = self._ask(rig.snapshot(), "Click the button that restarts the game.")
+            rig.devices.focus.claim(rig.place)
+            if not starter.start_with(point):
+                raise NoRestart
+            break
+        if starter.controls != before:
+            self._say(f"A new life takes {' and '.join(map(describe, starter.controls.restart))}.")
+
+    def sit_out(self, interruption: Interrupted) -> None:
+        self._say(f"Paused: {interruption}. It goes on when the game is back.")
+        views = self._locator.views if self._locator else self.starter.waiting_views
+        await_clear(self._rig, [*views, *self.recent])
+        if self._locator:
+            self._locator.follow(self._rig)
+        self._reader.interrupt()
+
+    def _try_everything(self) -> bool:
+        rig, starter = self._rig, self.starter
+        if self._locator:
+            self._locator.confirm(rig, self.recent, self._say)
+        if starter.start_as_usual():
+            return True
+        if self._locator and self._locator.follow(rig):
+            self._reader.interrupt()
+            return False
+        if self._locator:
+            self._locator.confirm(rig, self.recent, self._say)
+        if starter.start_by_guessing():
+            return True
+        self._look_for_new_skin()
+        return False
+
+    def _look_for_new_skin(self) -> None:
+        controls, known = self.starter.controls, self._reader.bird.look
+        found = BirdHunt(self._rig, self.starter.panel).run(controls.flap, controls.restart, 8.0)
+        if found and abs(found[1].x - known.x) < known.width:
+            self._reader.bird = BirdFinder(with_skin(known, found[1]))
+            self.starter.controls = Controls(flap=controls.flap, restart=found[0].restart)
+        self._reader.interrupt()

@@ -1,0 +1,78 @@
+"""Keeps the rig aimed at a calibrated game, and holds it back while the game is not in sight."""
+
+from collections.abc import Callable, Sequence
+
+from control.rig import Devices, Interrupted, Rig
+from desktop.window import TITLE_CHANGED
+from records.box import Box
+from records.calibration import Game
+from records.devices import Image
+from vision.recognition import Recogniser
+
+Say = Callable[[str], None]
+_LOOK_EVERY_S = 0.5
+
+
+class Locator:
+    def __init__(self, game: Game, devices: Devices, region: Box | None) -> None:
+        """Without a region it looks on every monitor."""
+        self._recogniser = Recogniser(game.views)
+        self._devices, self._region = devices, region
+        self._area = game.calibration.area
+        self.views = game.views
+
+    def look(self, likely: Box | None = None) -> Box | None:
+        """Where the game is now. It sends nothing."""
+        screen, likely = self._devices.screen, likely or self._area
+        bounds = self._region or screen.bounds()
+        if bounds.overlap(likely) == likely and self._recogniser.shows_game(screen.grab(likely)):
+            return likely
+        box = self._recogniser.locate(screen.grab(bounds))
+        return box and box._replace(left=box.left + bounds.left, top=box.top + bounds.top)
+
+    def wait_for_game(self, say: Say, likely: Box | None = None) -> Box:
+        if place := self.look(likely):
+            return place
+        say("Waiting for the game to show on the screen. For another game, add --fresh.")
+        while not (place := self.look(likely)):
+            self._devices.clock.sleep(_LOOK_EVERY_S)
+            self._devices.check()
+        say("The game is in sight.")
+        return place
+
+    def confirm(self, rig: Rig, recent: Sequence[Image], say: Say) -> None:
+        """Return once the rig is on the game. `recent` shows it as it was a moment ago."""
+        # A flash at a death is over soon.
+        for _ in range(4):
+            if self._recogniser.resembles(rig.glimpse(), recent):
+                return
+            rig.wait(0.25)
+        rig.aim(self.wait_for_game(say, rig.place), rig.size)
+
+    def follow(self, rig: Rig) -> bool:
+        """Aim at the game if it has moved or been zoomed, and tell whether it had."""
+        place = self.look(rig.place)
+        if place is None or place == rig.place:
+            return False
+        rig.aim(place, rig.size)
+        return True
+
+    def likeness(self, place: Box) -> float:
+        return self._recogniser.likeness(self._devices.screen.grab(place))
+
+
+def await_clear(rig: Rig, views: Sequence[Image]) -> None:
+    """Return once nothing is in the way. It never takes the focus back.
+
+    A new title is another tab, unless the box goes on looking like one of the views.
+    """
+    alike = 0
+    while True:
+        try:
+            return rig.guard()
+        except Interrupted as interruption:
+            retitled = str(interruption) == TITLE_CHANGED and bool(views)
+            alike = alike + 1 if retitled and Recogniser(views).resembles(rig.glimpse()) else 0
+        if alike > 4:
+            rig.devices.focus.accept_title()
+        rig.wait(0.1)
