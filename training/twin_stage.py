@@ -94,13 +94,18 @@ def breed_in_twin(
 
 
 def adapt(
-    champion: Champion, model: Model, *, report: Report, generations: int | None = None
+    champion: Champion,
+    model: Model,
+    *,
+    report: Report,
+    generations: int | None = None,
+    seconds: float | None = None,
 ) -> Champion:
     """A copy of the champion, bred on for a game with another speed or delay. Writes no file."""
     method = replace(IN_TWIN, name=champion.method, shape=champion.controller.shape)
     population = method.founders(0).descended_from(genome_of(champion.controller), method.breeding)
     run = Run(method, State(replace(population, generation=champion.generation)), champion)
-    breed_in_twin(run, model, report=report, generations=generations)
+    breed_in_twin(run, model, report=report, generations=generations, seconds=seconds)
     assert run.champion
     return run.champion
 

@@ -1,0 +1,247 @@
+"""Learns a game from a loose box. Each step gives the next what it needs, and fails by name."""
+
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+
+from control.discovery import BirdHunt, click_panel
+from control.launching import Ask, Launcher, NoRestart
+from control.locating import Say, await_clear
+from control.player import Player
+from control.probing import Hover
+from control.rig import Interrupted, Rig
+from control.starting import Starter
+from records.box import Box
+from records.calibration import MAX_VIEWS, Action, BirdLook, Calibration, Controls, Game, describe
+from records.devices import Image
+from records.errors import UserError
+from records.flight import Ending, Flight
+from records.model import Course, Hitbox, Model
+from records.scene import Scene
+from records.track import Track, rough_delays
+from twin.fit import fit_model, fit_timing
+from twin.fit_flap import FlapFit, fit_flap
+from vision.bird_learning import learn_bird
+from vision.layout import play_area, whole
+from vision.pipe_learning import PipeFacts, learn_pipes
+from vision.pixels import Shot, difference
+from vision.scenes import SceneReader
+
+Result = TypeVar("Result")
+
+_HUNT_S = 60.0
+_HOVERS = 6
+_SHOT_EVERY_S, _SHOTS_KEPT = 0.075, 52
+_WANTED_GAPS = 5
+_WANTED_FLAPS = 14
+_SURVEY_S = 25.0
+
+
+class CalibrationFailed(UserError):
+    def __init__(self, message: str, picture: Image) -> None:
+        super().__init__(message)
+        self.picture = picture
+
+
+@dataclass(frozen=True)
+class Hints:
+    """What the user has stated. Points are in pixels of the box."""
+
+    flap: Action | None = None
+    clicks: bool = False
+    restart: tuple[Action, ...] = ()
+    ask: Ask | None = None
+
+
+@dataclass(frozen=True)
+class Findings:
+    game: Game
+    flights: list[Flight]
+    example: tuple[Shot, Scene]
+    """A frame of a flight, and what vision found in it."""
+
+
+class Calibrator:
+    def __init__(self, rig: Rig, hints: Hints, say: Say) -> None:
+        self._rig, self._hints, self._say = rig, hints, say
+        self._views: list[Image] = []
+        self._hovers: list[Flight] = []
+
+    def run(self) -> Findings:
+        rig = self._rig
+        try:
+            self._views.append(self._patiently(rig.snapshot))
+            controls, bird = self._patiently(self._find_bird)
+            self._say(
+                f"Found the bird, {bird.width} by {bird.height} px. It flaps on "
+                f"{describe(controls.flap)}."
+            )
+            player = self._player(SceneReader(bird, None, None), controls, click_panel(rig))
+            bird, pipes, fit, frame = self._find_pipes(player)
+            self._say(f"Found the pipes: a gap of {pipes.gap:.0f} px, at {pipes.speed:.0f} px/s.")
+            area = play_area(frame, bird, pipes.ceiling, pipes.floor, pipes.right_edge)
+            controls = player.launcher.starter.controls.shifted(-area.left, -area.top)
+            self._views = [view[area.slices] for view in (*self._views, frame)]
+            rig.aim(area._replace(left=rig.place.left + area.left, top=rig.place.top + area.top))
+            bird = bird.model_copy(update={"x": bird.x - area.left})
+            return self._survey(bird, controls, pipes, self._first_model(bird, pipes, fit, area))
+        except NoRestart as error:
+            raise self._failure(str(error)) from error
+
+    def _patiently(self, step: Callable[[], Result]) -> Result:
+        """Do the step again from its start whenever it is interrupted."""
+        while True:
+            try:
+                return step()
+            except Interrupted as interruption:
+                self._say(f"Paused: {interruption}. It goes on when the game is back.")
+                await_clear(self._rig, self._views)
+
+    def _failure(self, message: str) -> CalibrationFailed:
+        return CalibrationFailed(message, self._patiently(self._rig.snapshot))
+
+    def _player(self, reader: SceneReader, controls: Controls, panel: Box) -> Player:
+        starter = Starter(self._rig, reader, controls, panel)
+        launcher = Launcher(self._rig, reader, starter, self._say, ask=self._hints.ask)
+        return Player(self._rig, reader, launcher)
+
+    def _find_bird(self) -> tuple[Controls, BirdLook]:
+        hints = self._hints
+        found = BirdHunt(self._rig).run(hints.flap, hints.restart, _HUNT_S, hints.clicks)
+        if found is None:
+            raise self._failure(
+                "Could not find the bird: nothing in the box flew when keys were pressed.\n"
+                "Check that the box holds the game, or name its controls with --key and --restart."
+            )
+        return found
+
+    def _find_pipes(self, player: Player) -> tuple[BirdLook, PipeFacts, FlapFit, Image]:
+        """Hover until pipes come. The result ends with a frame from that flight."""
+        panel = player.launcher.starter.panel
+        line_y = panel.top + 0.52 * panel.height
+        found: tuple[BirdLook, PipeFacts, Image] | None = None
+        for _ in range(_HOVERS):
+            flight, shots = self._hover(player, line_y)
+            bird, track = player.reader.bird.look, Track.of(flight.scenes)
+            if not found and (pipes := learn_pipes(shots, bird)):
+                # Now that pipes have been in sight, their colours can be told from the bird's.
+                better = learn_bird(shots, bird.x, track, bird.height / 2)
+                found = better or bird, pipes, shots[len(shots) // 2].image
+            if found and (fit := fit_flap(self._hovers, least_flaps=1)):
+                return found[0], found[1], fit, found[2]
+            if not found and flight.survival_s < 3 and len(track.heights):
+                # It met the ceiling or the floor, so try the other way.
+                end_y, step = track.heights[-1], 0.15 * panel.height
+                line_y = (
+                    line_y + step if end_y < line_y - bird.height else min(line_y, end_y) - step
+                )
+        if found:
+            raise self._failure(
+                "Could not measure the flap: the bird never flew steadily for a few flaps.\n"
+                "Close programs that keep the computer busy, and calibrate again."
+            )
+        raise self._failure(
+            "Could not find the pipes: nothing with a gap scrolled towards the bird.\n"
+            "Check that the box holds the whole game, and that its pipes come from the right."
+        )
+
+    def _hover(self, player: Player, line_y: float) -> tuple[Flight, list[Shot]]:
+        shots: deque[Shot] = deque(maxlen=_SHOTS_KEPT)
+
+        def keep(shot: Shot, _: Scene) -> None:
+            if not shots or shot.time_s - shots[-1].time_s >= _SHOT_EVERY_S:
+                shots.append(shot)
+
+        player.watch = keep
+        while (flight := player.fly(Hover(line_y), 0.0)).ending is Ending.INTERRUPTED:
+            shots.clear()
+        self._hovers.append(flight)
+        self._views += [*player.launcher.starter.waiting_views, self._patiently(self._rig.snapshot)]
+        first_s, last_s = flight.scenes[0].time_s, flight.scenes[-1].time_s
+        return flight, [shot for shot in shots if first_s <= shot.time_s <= last_s]
+
+    def _first_model(self, bird: BirdLook, pipes: PipeFacts, fit: FlapFit, area: Box) -> Model:
+        ceiling, floor = pipes.ceiling - area.top, pipes.floor - area.top
+        middle, sight = (pipes.gap_middle - area.top, area.width - bird.x)
+        return Model(
+            flap=fit.flap,
+            hitbox=Hitbox(
+                above=bird.height / 2,
+                below=bird.height / 2,
+                ahead=bird.width / 2,
+                behind=bird.width / 2,
+                doubt=max(0.08 * bird.height, 1.5),
+            ),
+            course=Course(
+                speed=pipes.speed,
+                pipe_width=pipes.width,
+                spacing=sight,
+                gap=pipes.gap,
+                highest_gap=middle,
+                lowest_gap=middle,
+                ceiling=ceiling,
+                floor=floor,
+                sight=sight,
+            ),
+            timing=fit_timing(self._hovers, fit.delays_s),
+        )
+
+    def _survey(
+        self, bird: BirdLook, controls: Controls, pipes: PipeFacts, guess: Model
+    ) -> Findings:
+        """Fly at the gaps until enough of them have been seen to know the course."""
+        rig, course = self._rig, guess.course
+        reader = SceneReader(bird, pipes.ends, course)
+        player = self._player(reader, controls, whole(self._views[0]))
+        examples: deque[tuple[Shot, Scene]] = deque(maxlen=20)
+        numbers: set[int] = set()
+
+        def keep(shot: Shot, scene: Scene) -> None:
+            numbers.update(pipe.number for pipe in scene.pipes)
+            if scene.bird_y is not None and scene.pipes and scene.pipes[0].distance > bird.width:
+                examples.append((shot, scene))
+
+        player.model, player.watch = guess, keep
+        pilot = Hover((course.ceiling + course.floor + course.gap) / 2, guess)
+        flights: list[Flight] = []
+        example = None
+        while sum(flight.survival_s + 1 for flight in flights) < _SURVEY_S:
+            flaps = sum(len(rough_delays(flight)) for flight in (*self._hovers, *flights))
+            if len(numbers) >= _WANTED_GAPS and flaps >= _WANTED_FLAPS and example:
+                break
+            flight = player.fly(pilot, 2.5)
+            if flight.ending is not Ending.INTERRUPTED:
+                flights.append(flight)
+                example = examples[0] if examples else example
+            examples.clear()
+        if example is None or len(numbers) < 2:
+            raise self._failure(
+                "Could not follow the pipes: their ends do not look alike from one to the next.\n"
+                "Calibrate again. If it fails the same way, this game is not one that it can learn."
+            )
+        self._views += [*player.launcher.starter.waiting_views, self._patiently(rig.snapshot)]
+        # The hovers were flown in the loose box, but a flap's curve is the same at any height.
+        model = fit_model([*self._hovers, *flights], guess)
+        views = _distinct(self._views)
+        calibration = Calibration(
+            area=rig.place,
+            controls=player.launcher.starter.controls,
+            bird=reader.bird.look,
+            views=len(views),
+            model=model,
+        )
+        return Findings(Game(calibration, pipes.ends, views), flights, example)
+
+
+def _distinct(views: list[Image]) -> tuple[Image, ...]:
+    """The first view, and those that differ most from the ones already chosen."""
+    chosen = views[:1]
+    while len(chosen) < MAX_VIEWS:
+        novelty = [min((difference(view, c) > 30).mean() for c in chosen) for view in views]
+        if max(novelty) < 0.01:
+            break
+        chosen.append(views[int(np.argmax(novelty))])
+    return tuple(np.ascontiguousarray(view) for view in chosen)

@@ -1,0 +1,49 @@
+"""Lets a champion play life after life, and learns from each death."""
+
+import gc
+from collections.abc import Callable
+
+from records.champion import Champion
+from records.flight import Flight
+from records.model import Model
+from training.options import Progress
+from training.promotion import expected_pipes_per_death
+from training.sitting import Sitting
+from twin.pilot import NetworkPilot
+
+_TURN_S = 2.0
+"""How often the score and the model are brought up to date."""
+_QUICK_ESTIMATE_COURSES = 1024
+_SAFE_PIPES = 5000
+
+
+def play(
+    sitting: Sitting,
+    champion: Champion,
+    progress: Progress,
+    *,
+    breed: Callable[[Model], Champion],
+    record: Callable[[Flight], None],
+    is_over: Callable[[], bool],
+) -> None:
+    """`breed` is called when a death shows that the twin was wrong."""
+    pilot = NetworkPilot(sitting.modeller.model, champion.controller)
+    while not is_over():
+        flight = sitting.fly(pilot, _TURN_S)
+        record(flight)
+        if not flight.ending.is_death:
+            continue
+        progress.say(f"Died at {sitting.standing.score}: {flight.ending}.")
+        model = sitting.modeller.refit()
+        if not is_over() and twin_was_wrong(champion, model):
+            progress.say("The game is harder than the twin was, so it breeds again.")
+            champion = breed(model)
+            pilot.use(champion.controller)
+        gc.collect()
+
+
+def twin_was_wrong(champion: Champion, model: Model) -> bool:
+    """Whether the champion does far worse in this model than in the one it was bred for."""
+    now = expected_pipes_per_death(champion.controller, model, courses=_QUICK_ESTIMATE_COURSES)
+    promised = champion.evidence.expected_pipes_per_death
+    return now < min(promised or _SAFE_PIPES, _SAFE_PIPES) / 2

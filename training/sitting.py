@@ -1,0 +1,107 @@
+"""One sitting at a calibrated game: flies pilots in it, and keeps the score and the model."""
+
+import gc
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from control.launching import Launcher
+from control.locating import Locator
+from control.player import Player
+from control.rig import Rig
+from control.starting import Starter
+from records.calibration import Calibration, Controls, Game
+from records.devices import Pilot
+from records.errors import UserError
+from records.flight import Ending, Flight
+from training.desk import Desk
+from training.modelling import Modeller
+from training.options import Options, Progress, Standing
+from training.setting_up import HOW_TO_STOP, hints_in
+from twin.pilot import NetworkPilot
+from vision.layout import whole
+from vision.scenes import SceneReader
+
+_BLIND_LIVES = 6
+_SWITCH_S = 0.0002
+
+
+class Sitting:
+    def __init__(self, game: Game, desk: Desk, options: Options, progress: Progress) -> None:
+        """Waits until the game is in sight, and then gives it the keyboard."""
+        self._calibration = calibration = game.calibration
+        self._progress = progress
+        locator = Locator(game, desk.devices, desk.region)
+        place = locator.wait_for_game(progress.say)
+        rig = Rig(desk.devices, place)
+        rig.aim(place, calibration.area[2:])
+        hints = hints_in(place, rig.size, options)
+        controls = Controls(
+            flap=hints.flap or calibration.controls.flap,
+            restart=hints.restart or calibration.controls.restart,
+        )
+        reader = SceneReader(calibration.bird, game.ends, calibration.model.course)
+        starter = Starter(rig, reader, controls, whole(game.views[0]))
+        launcher = Launcher(rig, reader, starter, progress.say, locator=locator, ask=hints.ask)
+        self.player = Player(rig, reader, launcher)
+        self.modeller = Modeller(calibration.model)
+        self.standing = Standing()
+        self._blind_lives = 0
+        progress.say(HOW_TO_STOP)
+        desk.devices.focus.claim(place)
+
+    @property
+    def calibration(self) -> Calibration:
+        """With all that has been learnt since."""
+        controls, bird = self.player.launcher.starter.controls, self.player.reader.bird.look
+        news = {"controls": controls, "bird": bird, "model": self.modeller.model}
+        return self._calibration.model_copy(update=news)
+
+    def fly(self, pilot: Pilot, seconds: float) -> Flight:
+        player, modeller = self.player, self.modeller
+        if player.reader.pipes:
+            modeller.follow_speed(player.reader.pipes.speed)
+        player.model = modeller.model
+        if isinstance(pilot, NetworkPilot) and pilot.model is not modeller.model:
+            pilot.follow(modeller.model)
+        flight = player.fly(pilot, seconds)
+        modeller.add(flight)
+        self._count(flight)
+        gc.collect(1)  # Only what this flight made, which takes well under a frame.
+        return flight
+
+    def _count(self, flight: Flight) -> None:
+        before, score, died = self.standing, self.player.score, flight.ending.is_death
+        self.standing = Standing(
+            score=score,
+            record=max(before.record, score),
+            pipes=before.pipes + flight.pipes_passed,
+            deaths=before.deaths + died,
+            frames_per_s=(len(flight.scenes) - 1) / max(flight.survival_s, 1e-3),
+            delay_s=self.modeller.model.timing.delay_s,
+        )
+        self._progress.standing(self.standing)
+        if flight.pipes_passed:
+            self._blind_lives = 0
+        elif flight.ending is Ending.LOST_SIGHT:
+            self._blind_lives += 1
+        if self._blind_lives >= _BLIND_LIVES:
+            raise UserError(
+                f"It lost sight of the bird or the pipes {_BLIND_LIVES} times without a point.\n"
+                "If the game's looks have changed, run calibrate again."
+            )
+
+
+@contextmanager
+def real_time() -> Iterator[None]:
+    """No collector pause in flight, and no long wait for a background thread."""
+    interval_s = sys.getswitchinterval()
+    sys.setswitchinterval(_SWITCH_S)
+    gc.disable()
+    gc.freeze()
+    try:
+        yield
+    finally:
+        gc.unfreeze()
+        gc.enable()
+        sys.setswitchinterval(interval_s)
