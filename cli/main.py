@@ -7,6 +7,8 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
+_MOST_MINUTES = 1_000_000
+
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 
 
@@ -59,6 +61,9 @@ def flapbot(
         raise typer.BadParameter("demo opens its own game, so it takes no --url or --region.")
     if command is Command.REPLAY and (fresh or generations):
         raise typer.BadParameter("replay does not train, so it takes no --fresh or --generations.")
+
+    if minutes is not None and not minutes < _MOST_MINUTES:
+        raise typer.BadParameter(f"--minutes must be a number below {_MOST_MINUTES}.")
 
     from cli import running
     from training.commands import Job

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from control.rig import Rig
 from control.starting import guesses, stirs
 from records.box import Box
-from records.calibration import MAX_RESTART_ACTIONS, Action, BirdLook, Controls
+from records.calibration import Action, BirdLook, Controls
 from vision.bird_learning import learn_bird
 from vision.bird_search import Film, find_bird
 from vision.layout import find_panel, whole
@@ -23,8 +23,8 @@ class Rhythm(NamedTuple):
 # Birds differ fivefold in how often they must flap, and a floaty one soon rises out of sight.
 _BRISK = Rhythm(0.0, (0.45, 0.33, 0.65, 0.38, 0.55, 0.35))
 _RAPID = Rhythm(0.0, (0.3, 0.42, 0.26, 0.36, 0.48, 0.3, 0.3))
-_SLOW = Rhythm(0.6, (1.25, 1.0, 1.4, 0.4))
-_LANDING_S = 3.5
+_LATE = Rhythm(0.42, (0.3, 0.3, 0.7, 0.45, 0.6, 0.35))
+_SCROLL_S = 0.45
 
 
 def click_panel(rig: Rig) -> Box:
@@ -72,30 +72,45 @@ class BirdHunt:
     ) -> Iterator[tuple[Controls, Rhythm]]:
         """Before each one, it does what might have left a title or a score screen."""
         rig = self._rig
-        for rhythm, other_rhythm in cycle([(_BRISK, _RAPID), (_SLOW, _BRISK)]):
+        scrolls = not clicks and flap in (None, "space") and self._space_scrolls()
+        for rhythm, other_rhythm in cycle([(_BRISK, _RAPID), (_LATE, _BRISK)]):
             panel = self._panel or click_panel(rig)
             # Above the middle, where a score screen seldom has a button.
             click = panel.centre[0], panel.top + round(0.3 * panel.height)
-            flaps: list[Action] = [flap] if flap else [click] if clicks else ["space", click]
-            # The first flaps may only clear a score screen, and a click may only give the focus.
-            tries = [(flaps[0], rhythm), (flaps[0], other_rhythm)]
-            tries += [(each, rhythm) for each in flaps[::-1] if len(flaps) > 1]
-            for each, beat in tries:
-                for action in restart:
+            by_key = Controls(flap=flap or "space", restart=restart)
+            by_click = Controls(flap=click, restart=restart)
+            once_focused = by_key.after(click)
+            choices = [] if clicks or scrolls else [by_key]
+            choices += [] if flap else [by_click]
+            choices += [] if clicks or self._panel else [once_focused]
+            # The first flaps may only clear a score screen, so the first choice gets two tries.
+            for controls, beat in [(choices[0], rhythm)] + [(c, other_rhythm) for c in choices]:
+                for action in controls.restart:
                     stirs(rig, action)
-                yield Controls(flap=each, restart=restart), beat
-            for action in guesses(rig, panel, (*flaps, *restart)):
+                yield controls, beat
+            for action in guesses(rig, panel, (by_key.flap, *restart)):
                 if not stirs(rig, action):
                     continue
-                opened = (action, *restart)[:MAX_RESTART_ACTIONS]
-                for each in flaps:
-                    yield Controls(flap=each, restart=opened), _BRISK
-                # It may have opened a game whose bird has by now flown off the top.
-                for _ in range(2):
-                    rig.wait(_LANDING_S)
-                    if stirs(rig, action):
-                        rig.tap(action)
-                        yield Controls(flap=flaps[0], restart=opened), _SLOW
-                        break
-            if not flap and not clicks:
+                # A bird that starts high up must fall before its flaps can be seen.
+                yield choices[0].after(action), _LATE
+                for controls in choices[:2]:
+                    stirs(rig, action)
+                    yield controls.after(action), _BRISK
+            if not flap and not clicks and not scrolls:
                 yield Controls(flap="up", restart=restart), rhythm
+
+    def _space_scrolls(self) -> bool:
+        """Whether Space moves the game's panel. If it does, this scrolls the page back."""
+        rig = self._rig
+        before = None if self._panel else find_panel(rig.snapshot())
+        if before is None:
+            return False
+        rig.tap("space")
+        rig.wait(_SCROLL_S)
+        after = find_panel(rig.snapshot())
+        if after and abs(after.top - before.top) + abs(after.bottom - before.bottom) < 20:
+            return False
+        rig.tap("pageup")
+        rig.wait(2 * _SCROLL_S)
+        back = find_panel(rig.snapshot())
+        return back is not None and back != after

@@ -1,7 +1,6 @@
 """The play loop: asks a pilot about every new frame, and notices how its flight ends."""
 
 from bisect import bisect_right
-from collections.abc import Callable
 
 from control.launching import Launcher
 from control.rig import Interrupted, Rig
@@ -12,8 +11,6 @@ from records.scene import Phase, Scene
 from twin.deaths import cause_of_death
 from vision.pixels import Shot
 from vision.scenes import SceneReader
-
-Watch = Callable[[Shot, Scene], None]
 
 OPEN_SKY_S = 10.0
 """How much longer than asked a flight may go on while no pipe is in sight."""
@@ -26,8 +23,7 @@ class Player:
         self.rig, self.reader, self.launcher = rig, reader, launcher
         self.model: Model | None = None
         """Names the causes of deaths."""
-        self.watch: Watch | None = None
-        """Is shown each new frame of a flight, after the pilot."""
+        self._earlier_pipes = 0
         self._shot: Shot | None = None
         self._remembered_s = float("-inf")
 
@@ -36,6 +32,11 @@ class Player:
         """The pipes passed in this life, or in the last."""
         life = self.reader.life
         return bisect_right(life.passes_s, life.alive_s + 0.05)
+
+    @property
+    def pipes(self) -> int:
+        """Those passed in all lives."""
+        return self._earlier_pipes + self.score
 
     def fly(self, pilot: Pilot, seconds: float) -> Flight:
         """Until the bird dies or strays, or until just after a pipe once the seconds are up.
@@ -63,13 +64,16 @@ class Player:
             self._look(pilot)
         if life.phase is Phase.PLAYING:
             return
+        self._earlier_pipes = self.pipes
+        life.passes_s.clear()
         self.launcher.launch()
         pilot.take_off()
         pilot.pressed(life.pressed_s)
         flight.presses_s.append(life.pressed_s)
-        for scene in life.since_press():
-            pilot.decide(scene)
-            flight.scenes.append(scene._replace(phase=Phase.PLAYING))
+        flight.scenes += life.take_off()
+        for scene in flight.scenes:
+            if scene.phase is Phase.PLAYING:
+                pilot.decide(scene)
 
     def _steer(self, pilot: Pilot, flight: Flight, seconds: float) -> None:
         life, flap = self.reader.life, self.launcher.starter.controls.flap
@@ -87,7 +91,7 @@ class Player:
                     life.pressed(pressed_s)
                     pilot.pressed(pressed_s)
                 flight.scenes.append(scene)
-                self._show(shot, scene)
+                self._remember(shot, scene)
             just_passed, passes = len(life.passes_s) > passes, len(life.passes_s)
             flight.pipes_passed = passes - first_score
             if life.strayed:
@@ -105,9 +109,7 @@ class Player:
         self._shot, scene = shot, self.reader.read(shot)
         return shot, scene, pilot.decide(scene) if is_new else None
 
-    def _show(self, shot: Shot, scene: Scene) -> None:
-        if self.watch:
-            self.watch(shot, scene)
+    def _remember(self, shot: Shot, scene: Scene) -> None:
         if scene.bird_y is not None and shot.time_s - self._remembered_s > _REMEMBER_EVERY_S:
             self._remembered_s = shot.time_s
             self.launcher.recent.append(shot.image)

@@ -5,26 +5,28 @@ from collections.abc import Iterator
 
 from control.rig import Rig
 from records.box import Box
-from records.calibration import MAX_RESTART_ACTIONS, Action, Controls
+from records.calibration import Action, Controls
 from records.devices import Image
 from records.scene import Phase
 from vision.layout import find_buttons, was_stirred
+from vision.pixels import difference
 from vision.scenes import SceneReader
 
 TAP_EVERY_S = 0.32
 _USUAL_WAIT_S = 4.5
 _QUIET_S = 1.5
 _LONGEST_SINK_S = 2.0
+_LONGEST_FALL_S = 7.0
 _MOVING_PX_PER_S = 25
 
 
 def guesses(rig: Rig, panel: Box, known: tuple[Action, ...]) -> Iterator[Action]:
     """What might leave the screen that is showing, from the harmless to the far-fetched."""
-    yield from (key for key in ("enter", "space") if key not in known)
+    if "enter" not in known:
+        yield "enter"
     yield from find_buttons(rig.snapshot(), panel)
-    if "r" not in known:
-        yield "r"
     yield panel.centre
+    yield from (key for key in ("r", "space") if key not in known)
 
 
 def stirs(rig: Rig, action: Action) -> bool:
@@ -63,9 +65,7 @@ class Starter:
             if not stirs(self._rig, action):
                 return False
             if self._flap_for(3.0, ()):
-                others = (other for other in self.controls.restart if other != action)
-                restart = (action, *others)[:MAX_RESTART_ACTIONS]
-                self.controls = Controls(flap=self.controls.flap, restart=restart)
+                self.controls = self.controls.after(action)
                 return True
         return False
 
@@ -74,25 +74,29 @@ class Starter:
         if self._watch(0.1):
             return True
         while self._rig.now() < until_s:
-            if self._flap() or (extras and self._flap()):
-                return True
             for extra in extras:
                 self._rig.tap(extra)
                 if self._watch(0.18):
                     return True
-        return False
-
-    def _keep_quiet(self) -> bool:
-        """The flaps may be holding a live bird against the ceiling or out of sight."""
-        until_s = self._rig.now() + _QUIET_S
-        while self._rig.now() < until_s:
-            if self._watch(0.05) or (self._is_falling() and self._flap()):
+            if self._flap() or (extras and self._flap()):
                 return True
         return False
 
-    def _is_falling(self) -> bool:
-        motion = self._reader.life.motion()
-        return motion is not None and motion[1] > _MOVING_PX_PER_S
+    def _keep_quiet(self) -> bool:
+        """The flaps may be holding a live bird against the ceiling, or far above the screen."""
+        began_s, latest = self._rig.now(), self._rig.snapshot()
+        patience_s = _QUIET_S
+        while self._rig.now() < began_s + patience_s:
+            if self._watch(0.03):
+                return True
+            motion = self._reader.life.motion()
+            if motion and motion[1] > _MOVING_PX_PER_S and self._flap():
+                return True
+            earlier, latest = latest, self._rig.snapshot()
+            if not motion and (difference(earlier, latest) > 16).mean() > 0.015:
+                patience_s = min(max(self._rig.now() - began_s + 0.5, _QUIET_S), _LONGEST_FALL_S)
+        # A bird that did fall has ended a life, so the usual start may work now.
+        return patience_s > _QUIET_S and self._flap_for(2.0, self.controls.restart)
 
     def _let_sink(self) -> bool:
         """A flap from high up would answer out of sight. True if the last one did answer."""

@@ -53,7 +53,7 @@ class Terminal:
     def standing(self, standing: Standing) -> None:
         self._status(
             f"  score {standing.score}   record {standing.record}   deaths {standing.deaths}   "
-            f"{standing.frames_per_s:.0f} frames/s   delay {1000 * standing.delay_s:.0f} ms",
+            f"{standing.frames_per_s:.1f} frames/s   delay {1000 * standing.delay_s:.0f} ms",
             _PIPED_SCORE_EVERY_S,
         )
 

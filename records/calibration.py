@@ -34,6 +34,11 @@ class Controls(Record):
     restart: Annotated[tuple[Action, ...], Field(max_length=MAX_RESTART_ACTIONS)] = ()
     """What a new life needs besides flaps and patience."""
 
+    def after(self, action: Action) -> Self:
+        """With this action first in the restart."""
+        restart = (action, *(other for other in self.restart if other != action))
+        return self.model_copy(update={"restart": restart[:MAX_RESTART_ACTIONS]})
+
     def shifted(self, right: int, down: int) -> Self:
         flap, *restart = (
             action if isinstance(action, str) else (action[0] + right, action[1] + down)

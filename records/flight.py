@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from records.scene import Scene
+from records.scene import Phase, Scene
 
 
 class Ending(StrEnum):
@@ -28,11 +28,12 @@ class Ending(StrEnum):
 @dataclass
 class Flight:
     scenes: list[Scene] = field(default_factory=list)
-    """Each new frame, up to the last in which the bird was alive."""
+    """Each new frame, from just before the take-off to the last with a living bird."""
     presses_s: list[float] = field(default_factory=list)
     pipes_passed: int = 0
     ending: Ending = Ending.HANDOVER
 
     @property
     def survival_s(self) -> float:
-        return self.scenes[-1].time_s - self.scenes[0].time_s if self.scenes else 0.0
+        flying = (scene.time_s for scene in self.scenes if scene.phase is Phase.PLAYING)
+        return self.scenes[-1].time_s - next(flying, self.scenes[-1].time_s) if self.scenes else 0.0

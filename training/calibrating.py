@@ -19,14 +19,15 @@ from records.calibration import MAX_VIEWS, Action, BirdLook, Calibration, Contro
 from records.devices import Image
 from records.errors import UserError
 from records.flight import Ending, Flight
-from records.model import Course, Hitbox, Model
+from records.model import Model
 from records.scene import Scene
-from records.track import Track, rough_delays
-from twin.fit import fit_model, fit_timing
+from records.track import Track
+from training.surveying import first_model, survey
+from twin.fit import fit_model
 from twin.fit_flap import FlapFit, fit_flap
 from vision.bird_learning import learn_bird
 from vision.layout import play_area, whole
-from vision.pipe_learning import PipeFacts, learn_pipes
+from vision.pipe_learning import PipeFacts, learn_pipes, most_typical
 from vision.pixels import Shot, difference
 from vision.scenes import SceneReader
 
@@ -35,9 +36,6 @@ Result = TypeVar("Result")
 _HUNT_S = 60.0
 _HOVERS = 6
 _SHOT_EVERY_S, _SHOTS_KEPT = 0.075, 52
-_WANTED_GAPS = 5
-_WANTED_FLAPS = 14
-_SURVEY_S = 25.0
 
 
 class CalibrationFailed(UserError):
@@ -59,7 +57,6 @@ class Hints:
 @dataclass(frozen=True)
 class Findings:
     game: Game
-    flights: list[Flight]
     example: tuple[Shot, Scene]
     """A frame of a flight, and what vision found in it."""
 
@@ -69,6 +66,7 @@ class Calibrator:
         self._rig, self._hints, self._say = rig, hints, say
         self._views: list[Image] = []
         self._hovers: list[Flight] = []
+        self._pipes: list[PipeFacts] = []
 
     def run(self) -> Findings:
         rig = self._rig
@@ -86,8 +84,9 @@ class Calibrator:
             controls = player.launcher.starter.controls.shifted(-area.left, -area.top)
             self._views = [view[area.slices] for view in (*self._views, frame)]
             rig.aim(area._replace(left=rig.place.left + area.left, top=rig.place.top + area.top))
+            guess = first_model(bird, pipes, fit, self._hovers, area.top)
             bird = bird.model_copy(update={"x": bird.x - area.left})
-            return self._survey(bird, controls, pipes, self._first_model(bird, pipes, fit, area))
+            return self._survey(bird, controls, pipes, guess)
         except NoRestart as error:
             raise self._failure(str(error)) from error
 
@@ -129,7 +128,9 @@ class Calibrator:
             if not found and (pipes := learn_pipes(shots, bird)):
                 # Now that pipes have been in sight, their colours can be told from the bird's.
                 better = learn_bird(shots, bird.x, track, bird.height / 2)
-                found = better or bird, pipes, shots[len(shots) // 2].image
+                typical = most_typical(pipes)
+                self._pipes = [each for each in pipes if each is not typical]
+                found = better or bird, typical, shots[len(shots) // 2].image
             if found and (fit := fit_flap(self._hovers, least_flaps=1)):
                 return found[0], found[1], fit, found[2]
             if not found and flight.survival_s < 3 and len(track.heights):
@@ -151,89 +152,52 @@ class Calibrator:
     def _hover(self, player: Player, line_y: float) -> tuple[Flight, list[Shot]]:
         shots: deque[Shot] = deque(maxlen=_SHOTS_KEPT)
 
-        def keep(shot: Shot, _: Scene) -> None:
-            if not shots or shot.time_s - shots[-1].time_s >= _SHOT_EVERY_S:
+        def keep(shot: Shot, scene: Scene) -> None:
+            due = not shots or shot.time_s - shots[-1].time_s >= _SHOT_EVERY_S
+            if due and scene.bird_y is not None:
                 shots.append(shot)
 
-        player.watch = keep
+        player.reader.watch = keep
         while (flight := player.fly(Hover(line_y), 0.0)).ending is Ending.INTERRUPTED:
             shots.clear()
         self._hovers.append(flight)
-        self._views += [*player.launcher.starter.waiting_views, self._patiently(self._rig.snapshot)]
-        first_s, last_s = flight.scenes[0].time_s, flight.scenes[-1].time_s
+        self._keep_views(player)
+        # Pipes may have been in sight while the bird fell to its first flap.
+        first_s, last_s = flight.scenes[0].time_s - 0.7, flight.scenes[-1].time_s
         return flight, [shot for shot in shots if first_s <= shot.time_s <= last_s]
-
-    def _first_model(self, bird: BirdLook, pipes: PipeFacts, fit: FlapFit, area: Box) -> Model:
-        ceiling, floor = pipes.ceiling - area.top, pipes.floor - area.top
-        middle, sight = (pipes.gap_middle - area.top, area.width - bird.x)
-        return Model(
-            flap=fit.flap,
-            hitbox=Hitbox(
-                above=bird.height / 2,
-                below=bird.height / 2,
-                ahead=bird.width / 2,
-                behind=bird.width / 2,
-                doubt=max(0.08 * bird.height, 1.5),
-            ),
-            course=Course(
-                speed=pipes.speed,
-                pipe_width=pipes.width,
-                spacing=sight,
-                gap=pipes.gap,
-                highest_gap=middle,
-                lowest_gap=middle,
-                ceiling=ceiling,
-                floor=floor,
-                sight=sight,
-            ),
-            timing=fit_timing(self._hovers, fit.delays_s),
-        )
 
     def _survey(
         self, bird: BirdLook, controls: Controls, pipes: PipeFacts, guess: Model
     ) -> Findings:
-        """Fly at the gaps until enough of them have been seen to know the course."""
-        rig, course = self._rig, guess.course
-        reader = SceneReader(bird, pipes.ends, course)
-        player = self._player(reader, controls, whole(self._views[0]))
-        examples: deque[tuple[Shot, Scene]] = deque(maxlen=20)
-        numbers: set[int] = set()
-
-        def keep(shot: Shot, scene: Scene) -> None:
-            numbers.update(pipe.number for pipe in scene.pipes)
-            if scene.bird_y is not None and scene.pipes and scene.pipes[0].distance > bird.width:
-                examples.append((shot, scene))
-
-        player.model, player.watch = guess, keep
-        pilot = Hover((course.ceiling + course.floor + course.gap) / 2, guess)
-        flights: list[Flight] = []
-        example = None
-        while sum(flight.survival_s + 1 for flight in flights) < _SURVEY_S:
-            flaps = sum(len(rough_delays(flight)) for flight in (*self._hovers, *flights))
-            if len(numbers) >= _WANTED_GAPS and flaps >= _WANTED_FLAPS and example:
+        for may_look_again in (True, False):
+            reader = SceneReader(bird, pipes.ends, guess.course)
+            player = self._player(reader, controls, whole(self._views[0]))
+            found = survey(player, guess)
+            bird, controls = reader.bird.look, player.launcher.starter.controls
+            self._keep_views(player)
+            if not may_look_again:
                 break
-            flight = player.fly(pilot, 2.5)
-            if flight.ending is not Ending.INTERRUPTED:
-                flights.append(flight)
-                example = examples[0] if examples else example
-            examples.clear()
-        if example is None or len(numbers) < 2:
+            typical = most_typical([pipes, *self._pipes, *learn_pipes(list(found.shots), bird)])
+            if typical is pipes:
+                break
+            self._say("The pipe that it first saw was unlike the rest, so it looks again.")
+            pipes, size = typical, {"gap": typical.gap, "pipe_width": typical.width}
+            guess = guess.model_copy(update={"course": guess.course.model_copy(update=size)})
+        if found.example is None or len(found.pipe_numbers) < 2:
             raise self._failure(
                 "Could not follow the pipes: their ends do not look alike from one to the next.\n"
                 "Calibrate again. If it fails the same way, this game is not one that it can learn."
             )
-        self._views += [*player.launcher.starter.waiting_views, self._patiently(rig.snapshot)]
         # The hovers were flown in the loose box, but a flap's curve is the same at any height.
-        model = fit_model([*self._hovers, *flights], guess)
+        model = fit_model([*self._hovers, *found.flights], guess)
         views = _distinct(self._views)
         calibration = Calibration(
-            area=rig.place,
-            controls=player.launcher.starter.controls,
-            bird=reader.bird.look,
-            views=len(views),
-            model=model,
+            area=self._rig.place, controls=controls, bird=bird, views=len(views), model=model
         )
-        return Findings(Game(calibration, pipes.ends, views), flights, example)
+        return Findings(Game(calibration, pipes.ends, views), found.example)
+
+    def _keep_views(self, player: Player) -> None:
+        self._views += [*player.launcher.starter.waiting_views, self._patiently(self._rig.snapshot)]
 
 
 def _distinct(views: list[Image]) -> tuple[Image, ...]:

@@ -18,7 +18,7 @@ from training.desk import Desk, open_desk
 from training.live_stage import live_generation, pilot_for
 from training.modelling import same_game, same_pace
 from training.options import Options, Progress, Standing
-from training.playing import play, twin_was_wrong
+from training.playing import play, worth_breeding
 from training.run import Run
 from training.setting_up import calibrate
 from training.sitting import Sitting, real_time
@@ -28,6 +28,7 @@ LIVE_GENERATIONS = 2
 """How many follow the breeding in the twin."""
 DEMO_PIPES = 25
 _DEMO_MINUTES = 5.0
+_HOW_TO_STOP = "To stop it, press Ctrl-C here or move the pointer into a corner of the screen."
 _REBREEDING_S = 10.0
 _HOPELESS_PIPES = 30
 _SAVE_EVERY_FLIGHTS = 30
@@ -91,7 +92,7 @@ class Job:
             with self._sitting(workspace, game, desk) as sitting:
                 self._live(run, sitting, LIVE_GENERATIONS)
                 model = sitting.modeller.refit()
-                if run.champion and twin_was_wrong(run.champion, model):
+                if run.champion and worth_breeding(run.champion, model):
                     self._rebreed(run, model)
 
     def train_live(self) -> None:
@@ -146,6 +147,7 @@ class Job:
         options, progress = self.options, self.progress
         workspace = workspaces.named(options)
         with self.opener(options) as desk:
+            progress.say(_HOW_TO_STOP)
             if timed and options.minutes:
                 desk = _with_deadline(desk, 60 * options.minutes)
             if workspace is None and known:

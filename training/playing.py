@@ -15,6 +15,7 @@ _TURN_S = 2.0
 """How often the score and the model are brought up to date."""
 _QUICK_ESTIMATE_COURSES = 1024
 _SAFE_PIPES = 5000
+_NEWS_PIPES = 15
 
 
 def play(
@@ -28,22 +29,26 @@ def play(
 ) -> None:
     """`breed` is called when a death shows that the twin was wrong."""
     pilot = NetworkPilot(sitting.modeller.model, champion.controller)
+    bred_at_pipes = 0
     while not is_over():
         flight = sitting.fly(pilot, _TURN_S)
         record(flight)
         if not flight.ending.is_death:
             continue
-        progress.say(f"Died at {sitting.standing.score}: {flight.ending}.")
         model = sitting.modeller.refit()
-        if not is_over() and twin_was_wrong(champion, model):
-            progress.say("The game is harder than the twin was, so it breeds again.")
-            champion = breed(model)
+        better_known = sitting.standing.pipes >= 2 * bred_at_pipes + _NEWS_PIPES
+        if not is_over() and worth_breeding(champion, model, better_known):
+            progress.say("The twin was wrong, so it breeds again.")
+            champion, bred_at_pipes = breed(model), sitting.standing.pipes
             pilot.use(champion.controller)
         gc.collect()
 
 
-def twin_was_wrong(champion: Champion, model: Model) -> bool:
-    """Whether the champion does far worse in this model than in the one it was bred for."""
+def worth_breeding(champion: Champion, model: Model, better_known: bool = False) -> bool:
+    """Whether the champion does far worse in this model than in the one it was bred for.
+
+    If the model rests on far more flying than that one did, not being safe is reason enough.
+    """
     now = expected_pipes_per_death(champion.controller, model, courses=_QUICK_ESTIMATE_COURSES)
-    promised = champion.evidence.expected_pipes_per_death
+    promised = None if better_known else champion.evidence.expected_pipes_per_death
     return now < min(promised or _SAFE_PIPES, _SAFE_PIPES) / 2

@@ -10,8 +10,6 @@ from training.calibrating import CalibrationFailed, Calibrator, Hints
 from training.desk import CLICK, Desk, require_room
 from training.options import Options, Progress
 
-HOW_TO_STOP = "To stop it, move the pointer into a corner of the screen, or press Ctrl-C here."
-
 
 def calibrate(workspace: Workspace, desk: Desk, options: Options, progress: Progress) -> Game:
     devices, region = desk
@@ -22,7 +20,6 @@ def calibrate(workspace: Workspace, desk: Desk, options: Options, progress: Prog
         region = drag_box(devices.screen.grab(bounds), bounds)
         require_room(region)
     hints = hints_in(region, region[2:], options)
-    progress.say(HOW_TO_STOP)
     devices.focus.claim(region)
     began_s = devices.clock.now()
     try:

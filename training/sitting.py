@@ -17,7 +17,7 @@ from records.flight import Ending, Flight
 from training.desk import Desk
 from training.modelling import Modeller
 from training.options import Options, Progress, Standing
-from training.setting_up import HOW_TO_STOP, hints_in
+from training.setting_up import hints_in
 from twin.pilot import NetworkPilot
 from vision.layout import whole
 from vision.scenes import SceneReader
@@ -45,10 +45,20 @@ class Sitting:
         launcher = Launcher(rig, reader, starter, progress.say, locator=locator, ask=hints.ask)
         self.player = Player(rig, reader, launcher)
         self.modeller = Modeller(calibration.model)
-        self.standing = Standing()
-        self._blind_lives = 0
-        progress.say(HOW_TO_STOP)
+        self._record = self._deaths = self._frames = self._blind_lives = 0
+        self._flown_s = 0.0
         desk.devices.focus.claim(place)
+
+    @property
+    def standing(self) -> Standing:
+        return Standing(
+            score=self.player.score,
+            record=max(self._record, self.player.score),
+            pipes=self.player.pipes,
+            deaths=self._deaths,
+            frames_per_s=self._frames / max(self._flown_s, 1e-3),
+            delay_s=self.modeller.model.timing.delay_s,
+        )
 
     @property
     def calibration(self) -> Calibration:
@@ -71,23 +81,22 @@ class Sitting:
         return flight
 
     def _count(self, flight: Flight) -> None:
-        before, score, died = self.standing, self.player.score, flight.ending.is_death
-        self.standing = Standing(
-            score=score,
-            record=max(before.record, score),
-            pipes=before.pipes + flight.pipes_passed,
-            deaths=before.deaths + died,
-            frames_per_s=(len(flight.scenes) - 1) / max(flight.survival_s, 1e-3),
-            delay_s=self.modeller.model.timing.delay_s,
-        )
+        self._record = max(self._record, self.player.score)
+        self._deaths += flight.ending.is_death
+        self._frames += len(flight.scenes)
+        if flight.scenes:
+            self._flown_s += flight.scenes[-1].time_s - flight.scenes[0].time_s
+            self._flown_s += self.modeller.model.timing.frame_s
+        if flight.ending.is_death:
+            self._progress.say(f"Died at {self.player.score}: {flight.ending}.")
         self._progress.standing(self.standing)
-        if flight.pipes_passed:
+        if any(scene.pipes for scene in flight.scenes):
             self._blind_lives = 0
         elif flight.ending is Ending.LOST_SIGHT:
             self._blind_lives += 1
         if self._blind_lives >= _BLIND_LIVES:
             raise UserError(
-                f"It lost sight of the bird or the pipes {_BLIND_LIVES} times without a point.\n"
+                f"It died {_BLIND_LIVES} times in a row on something that it could not see.\n"
                 "If the game's looks have changed, run calibrate again."
             )
 

@@ -11,7 +11,7 @@ from records.flight import Flight
 from records.model import Flap
 from records.track import LEAST_KICK_PX, Series, Track
 
-LEAST_FLAPS = 4
+LEAST_FLAPS = 5
 NO_LIMIT = 1e4
 """A fall speed that no bird reaches."""
 _MOST_FLAPS = 60
@@ -55,7 +55,7 @@ def fit_flap(
 ) -> FlapFit | None:
     """Arcs that rise past `highest_y` may have met the ceiling, and are left out."""
     arcs = [arc for flight in flights for arc in _arcs(flight, highest_y)][-_MOST_FLAPS:]
-    if sum(arc.follows for arc in arcs[1:]) < least_flaps:
+    if len(arcs) < least_flaps:
         return None
     problem = _Problem(arcs)
     rise = float(np.median([arc.track.heights[0] - arc.track.heights.min() for arc in arcs]))
@@ -81,7 +81,9 @@ def fit_flap(
     if rival.cost < 0.95 * best.cost and sum(np.array(steady_s) > _STEADY_FALL_S) >= 2:
         best = rival
     flap = Flap(**dict(zip(Flap.model_fields, best.curve.tolist(), strict=True)))
-    return FlapFit(flap, best.delays_s[problem.follows], best.noise)
+    # Where two arcs meet, the delay is known to much better than a frame.
+    delays_s = best.delays_s[problem.follows] if problem.follows.sum() >= 3 else best.delays_s
+    return FlapFit(flap, delays_s, best.noise)
 
 
 def _last_speed(track: Track) -> float:
@@ -98,8 +100,6 @@ def _arcs(flight: Flight, highest_y: float) -> list[_Arc]:
         press_s + answer.delay_s if answer and answer.delay_s < usual_s + 0.09 else None
         for press_s, answer in zip(presses_s, answers, strict=True)
     ]
-    if starts_s and starts_s[0] is None and presses_s[0] < flight.scenes[0].time_s:
-        starts_s[0] = presses_s[0] + usual_s + 0.02  # The press that began this life.
     # The frames before a death may show the crash.
     last_s = track.times_s[-1] - 0.1 * flight.ending.is_death if len(track.times_s) else 0.0
     ends_s = [start_s or at_s for start_s, at_s in zip(starts_s, presses_s, strict=True)]
@@ -173,7 +173,7 @@ class _Problem:
             [
                 heights - self._heights,
                 _JOIN_WEIGHT * (reached - origins[joins]),
-                20 * (delays_s - self._delays_s),
+                5 * (delays_s - self._delays_s),
             ]
         )
 

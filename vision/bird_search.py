@@ -12,6 +12,7 @@ _COARSE_SIDE_PX = 420
 _COLOURS = 512
 _HALF_STRIPS = 16
 _DELAY_SPREAD_S = 0.035
+_LEAST_TRAVEL_PX = 22
 
 
 class Sighting(NamedTuple):
@@ -103,6 +104,9 @@ def _clean_flaps(track: Track, presses_s: list[float]) -> list[float]:
     agreeing = np.abs(delays_s[:, None] - delays_s) <= _DELAY_SPREAD_S
     chosen = agreeing[agreeing.sum(axis=1).argmax()]
     flaps_s = (at_s + delays_s)[chosen]
+    flying = (track.times_s > flaps_s[0] - 0.2) & (track.times_s < flaps_s[-1] + 0.3)
+    if np.ptp(track.heights[flying]) < _LEAST_TRAVEL_PX:
+        return []  # A wing that beats on a menu.
     kicks, rises = track.kicks()
     unasked = np.abs(track.times_s[:, None] - (at_s + delays_s)).min(axis=1) > 1.5 * KICK_SPAN_S
     between = unasked & (track.times_s > flaps_s[0]) & (track.times_s < flaps_s[-1])

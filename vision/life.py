@@ -62,8 +62,13 @@ class Life:
         fallen = track.heights[-1] - track.heights[back]
         return track.heights[-1], fallen / (track.times_s[-1] - track.times_s[back])
 
-    def since_press(self) -> list[Scene]:
-        return [scene for scene in self._recent if scene.time_s > self.pressed_s]
+    def take_off(self) -> list[Scene]:
+        """The scenes from just before the press that began this life."""
+        return [
+            scene._replace(phase=Phase.PLAYING if scene.time_s > self.pressed_s else Phase.MENU)
+            for scene in self._recent
+            if scene.time_s > self.pressed_s - 1.5 * KICK_SPAN_S
+        ]
 
     def interrupt(self) -> None:
         self.phase = Phase.MENU

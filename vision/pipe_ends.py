@@ -7,6 +7,7 @@ import numpy as np
 
 from records.calibration import PipeEnds
 from records.devices import Image
+from records.track import Series
 from vision.pixels import edges, shrink
 
 RIM_PX = 4
@@ -14,6 +15,7 @@ RIM_PX = 4
 GOOD_MATCH = 0.55
 _LONE_MATCH = 0.75
 _COARSE_MATCH = 0.4
+_SAME_COLOUR = 45
 _COARSE_WIDTH_PX = 24
 _MOST_CANDIDATES = 8
 
@@ -36,6 +38,17 @@ class End:
         self._template = edges(template)
         self._coarse = edges(shrink(template, shrinking))
         self.tip_y = tip_y
+        # The rows of the pipe itself, counted from its tip.
+        self._body = (RIM_PX - tip_y, -2) if tip_y > RIM_PX else (2, len(template) - 2 * RIM_PX)
+        self._colour = self._colour_at(template, RIM_PX, tip_y)
+
+    def has_colour(self, frame: Image, match: Match) -> bool:
+        return bool(np.abs(self._colour_at(frame, *match[:2]) - self._colour).max() < _SAME_COLOUR)
+
+    def _colour_at(self, image: Image, left: int, y: int) -> Series:
+        width = self._template.shape[1] - 2 * RIM_PX
+        rows = slice(max(y + self._body[0], 0), max(y + self._body[1], y + self._body[0] + 1, 1))
+        return np.array(cv2.mean(image[rows, left : left + width])[:3])
 
     def match(self, frame: Image, lefts: tuple[float, float], y: float, slack: int) -> Match:
         """The best place for the pipe's left edge between `lefts`, within `slack` of `y`."""
@@ -71,8 +84,9 @@ class EndMatcher:
         tops, bottoms = self.top.coarse_scores(outlines), self.bottom.coarse_scores(outlines)
         promise = tops.max(axis=0) + bottoms.max(axis=0)
         lefts = left + RIM_PX + step * np.arange(len(promise))
+        promise[-2:] = 0  # The best place for a pipe that is only partly in sight.
         for known in known_lefts:
-            promise[np.abs(lefts - known) < self.width] = 0
+            promise[np.abs(lefts - known) < 1.3 * self.width] = 0
         found = []
         for _ in range(_MOST_CANDIDATES):
             column = int(promise.argmax())
@@ -81,7 +95,7 @@ class EndMatcher:
             around = slice(max(column - 1, 0), column + 2)
             heights = self._best_pair(tops[:, around].max(axis=1), bottoms[:, around].max(axis=1))
             opening = self._confirm(frame, float(lefts[column]), *heights)
-            reach = self.width if opening else self.width / 6
+            reach = 1.3 * self.width if opening else self.width / 6
             promise[np.abs(lefts - lefts[column]) < reach] = 0
             if opening:
                 found.append(opening)
@@ -106,10 +120,17 @@ class EndMatcher:
         lefts = left - slack, left + slack
         top = self.top.match(frame, lefts, top_y, slack)
         bottom = self.bottom.match(frame, lefts, bottom_y, slack)
-        if min(top.score, bottom.score) >= GOOD_MATCH and abs(top.left - bottom.left) <= 3:
+        top_fits, bottom_fits = (
+            self.top.has_colour(frame, top),
+            self.bottom.has_colour(frame, bottom),
+        )
+        # In another light the colours say nothing, and the outlines must be surer.
+        needed = GOOD_MATCH if top_fits and bottom_fits else _LONE_MATCH
+        paired = min(top.score, bottom.score) >= GOOD_MATCH and abs(top.left - bottom.left) <= 3
+        if paired and (top.score + bottom.score) / 2 >= needed:
             return Opening(top.left, top.y, bottom.y)
-        if top.score >= _LONE_MATCH:
+        if top_fits and top.score >= max(_LONE_MATCH, bottom.score):
             return Opening(top.left, top.y, top.y + self._gap)
-        if bottom.score >= _LONE_MATCH:
+        if bottom_fits and bottom.score >= _LONE_MATCH:
             return Opening(bottom.left, bottom.y - self._gap, bottom.y)
         return None

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import pairwise
+from statistics import median_high, median_low
 from typing import NamedTuple
 
 import cv2
@@ -38,31 +39,39 @@ class PipeFacts:
     """Where the pipes come into view."""
 
 
-def learn_pipes(shots: list[Shot], bird: BirdLook) -> PipeFacts | None:
+def learn_pipes(shots: list[Shot], bird: BirdLook) -> list[PipeFacts]:
+    """What each pipe in the shots shows."""
     if len(shots) < 6:
-        return None
+        return []
     lane = moving_columns(shots, bird.x + bird.width, 2 * bird.height)
     if lane is None or lane.stop - lane.start < 2 * bird.width:
-        return None
+        return []
     shots = [Shot(shot.time_s, shot.image[:, lane]) for shot in shots]
     profiles = edge_profiles(shots)
     for speed in likely_speeds(np.array([shot.time_s for shot in shots]), profiles):
         panorama = join(shots, profiles, speed)
         outlines = _outlines(panorama, bird) if panorama else []
         if panorama and outlines:
-            # The pair whose shorter pipe is longest shows both of its ends best.
-            best = max(outlines, key=lambda o: min(o.gap_top - o.ceiling, o.floor - o.gap_bottom))
-            return PipeFacts(
-                ends=_cut_ends(panorama.image, best),
-                speed=panorama.speed,
-                width=best.right - best.left,
-                gap_middle=(best.gap_top + best.gap_bottom) / 2,
-                gap=best.gap_bottom - best.gap_top,
-                ceiling=min(outline.ceiling for outline in outlines),
-                floor=max(outline.floor for outline in outlines),
-                right_edge=lane.stop,
-            )
-    return None
+            return [
+                PipeFacts(
+                    ends=_cut_ends(panorama.image, pipe),
+                    speed=panorama.speed,
+                    width=pipe.right - pipe.left,
+                    gap=pipe.gap_bottom - pipe.gap_top,
+                    gap_middle=(pipe.gap_top + pipe.gap_bottom) / 2,
+                    ceiling=min(outline.ceiling for outline in outlines),
+                    floor=max(outline.floor for outline in outlines),
+                    right_edge=lane.stop,
+                )
+                for pipe in outlines
+            ]
+    return []
+
+
+def most_typical(pipes: list[PipeFacts]) -> PipeFacts:
+    """A cloud or a score in front can spoil the picture of any one pipe. The first wins a tie."""
+    gap, width = median_low(pipe.gap for pipe in pipes), median_high(pipe.width for pipe in pipes)
+    return min(pipes, key=lambda pipe: max(abs(pipe.gap - gap) + abs(pipe.width - width), 3))
 
 
 def _outlines(panorama: Panorama, bird: BirdLook) -> list[Outline]:
@@ -79,7 +88,9 @@ def _outlines(panorama: Panorama, bird: BirdLook) -> list[Outline]:
     found = (_outline(solid, contrast, left, right, bird) for left, right in bodies)
     outlines = [outline for outline in found if outline]
     widest = max((outline.right - outline.left for outline in outlines), default=0)
-    return [outline for outline in outlines if outline.right - outline.left > 0.85 * widest]
+    outlines = [outline for outline in outlines if outline.right - outline.left > 0.8 * widest]
+    # The pair whose shorter pipe is longest shows both of its ends best.
+    return sorted(outlines, key=lambda o: -min(o.gap_top - o.ceiling, o.floor - o.gap_bottom))
 
 
 def _outline(solid: Mask, contrast: Image, left: int, right: int, bird: BirdLook) -> Outline | None:

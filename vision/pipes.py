@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from records.calibration import PipeEnds
 from records.devices import Image
 from records.scene import Pipe
-from vision.pipe_ends import GOOD_MATCH, EndMatcher, Opening
+from vision.pipe_ends import GOOD_MATCH, RIM_PX, EndMatcher, Opening
 
 _SEARCH_EVERY_S = 0.12
 _TRIAL_S = 0.1
@@ -62,7 +62,7 @@ class PipeTracker:
         hidden = []
         for pipe in self._pipes:
             wanted = everything or pipe.number is None or len(steps) < _FOLLOWED
-            opening = self._match(frame, pipe, expected) if wanted else None
+            opening = self._match(frame, pipe, expected, everything) if wanted else None
             if opening is None:
                 hidden.append(pipe)
                 continue
@@ -74,14 +74,19 @@ class PipeTracker:
             pipe.left -= min(steps, key=lambda step: abs(step - expected), default=expected)
         self._pipes = [pipe for pipe in self._pipes if self._keeps(pipe, time_s)]
 
-    def _match(self, frame: Image, pipe: _Followed, expected: float) -> Opening | None:
+    def _match(self, frame: Image, pipe: _Followed, expected: float, wide: bool) -> Opening | None:
         # The game may have stood still since the last frame, or have made up a lost tick.
         slack = _SLACK_PX + 0.02 * self.speed + 0.1 * self.speed * (self._time_s - pipe.seen_s)
+        slack_y = _SLACK_PX
+        if wide:
+            # A pipe that was first seen in part can sit in a place that is only the best nearby.
+            slack, slack_y = slack + 0.4 * self._matcher.width, 3 * _SLACK_PX
         lefts = pipe.left - 1.2 * expected - slack, pipe.left + slack
-        top = self._matcher.top.match(frame, lefts, pipe.gap_top, _SLACK_PX)
-        bottom = self._matcher.bottom.match(frame, lefts, pipe.gap_bottom, _SLACK_PX)
+        top = self._matcher.top.match(frame, lefts, pipe.gap_top, slack_y)
+        bottom = self._matcher.bottom.match(frame, lefts, pipe.gap_bottom, slack_y)
         best = max(top, bottom, key=lambda match: match.score)
-        if best.score < GOOD_MATCH:
+        # At the frame's edge, what is left of a pipe fits where the pipe is not.
+        if best.score < GOOD_MATCH or pipe.left - expected < RIM_PX:
             return None
         # An end that something partly hides can seem a few pixels off, and would creep away.
         sure = max(best.score - 0.15, 0.7)

@@ -1,5 +1,7 @@
 """Turns frames into scenes."""
 
+from collections.abc import Callable
+
 from records.calibration import BirdLook, PipeEnds
 from records.model import Course
 from records.scene import Phase, Scene
@@ -18,11 +20,14 @@ class SceneReader:
         if ends and course:
             self.pipes = PipeTracker(ends, course.gap, course.speed, bird.x)
             self.life = Life(bird, course.ceiling, course.pipe_width)
+        self.watch: Callable[[Shot, Scene], None] | None = None
+        """Is shown each new frame."""
         self._last: tuple[Shot, Scene] | None = None
 
     def read(self, shot: Shot) -> Scene:
         """A frame that is the same array as the last one costs nothing."""
-        if self._last and shot.image is self._last[0].image:
+        is_new = self._last is None or shot.image is not self._last[0].image
+        if self._last and not is_new:
             scene = self._last[1]._replace(time_s=shot.time_s)
         else:
             pipes = self.pipes.find(shot.image, shot.time_s) if self.pipes else ()
@@ -32,6 +37,8 @@ class SceneReader:
         scene = self.life.observe(scene)
         if was_playing and scene.phase is not Phase.PLAYING:
             self._forget_pipes()
+        if self.watch and is_new:
+            self.watch(shot, scene)
         return scene
 
     def interrupt(self) -> None:

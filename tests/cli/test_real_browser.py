@@ -1,0 +1,128 @@
+"""bot.py in real time, against real Chromium on Xvfb. Scores are the page's own."""
+
+import os
+import signal
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+
+from desktop.browser import browser_flags, find_browser
+from desktop.processes import child_process
+from desktop.window import wait_until
+from records.box import Box
+from records.workspace import Workspace
+from tests.support.live_page import watched_game
+from tests.support.xscreen import xscreen
+
+ROOT = Path(__file__).parents[2]
+# Roomy, so that a busy machine does not decide the result.
+EASY = {"gap": 210, "first_pipe_s": 2}
+
+
+@pytest.fixture(scope="module")
+def screen():
+    with xscreen() as env:
+        yield env
+
+
+@contextmanager
+def opened(env, profile, place, **parameters):
+    with watched_game(**EASY, **parameters) as page:
+        flags = browser_flags(page.url, str(profile), place, private=True, muted=True)
+        with child_process([find_browser(), *flags], env=env):
+            page.wait_ready()
+            yield page
+
+
+@contextmanager
+def bot(env, *words, root=ROOT):
+    command = [sys.executable, root / "bot.py", *map(str, words)]
+    pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    with subprocess.Popen(command, env=env, text=True, **pipes) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def finish(process):
+    output, _ = process.communicate(timeout=240)
+    assert process.returncode == 0, output
+    return output
+
+
+def xdotool(env, words):
+    return subprocess.run(["xdotool", *words.split()], env=env, capture_output=True, text=True)
+
+
+def test_calibrate_train_and_replay(screen, tmp_path):
+    folder = tmp_path / "my game"
+    with opened(screen, tmp_path / "first", Box(40, 40, 700, 740)) as page:
+        with bot(screen, "calibrate", "--dir", folder, "--region", "40, 40, 700, 740") as process:
+            finish(process)
+        assert Workspace(folder).load_calibration().area == pytest.approx(page.canvas_box, abs=3)
+        with bot(screen, "train", "--dir", folder, "--generations", 60) as process:
+            assert "Evolving in the real game" in finish(process)
+    with (
+        opened(screen, tmp_path / "second", Box(420, 90, 700, 740), seed=2) as page,
+        bot(screen, "replay", "--dir", folder) as process,
+    ):
+        assert wait_until(lambda: page.best >= 10, 120, 0.1)
+        process.send_signal(signal.SIGINT)
+        assert "Record" in finish(process)
+
+
+@pytest.mark.slow
+def test_with_no_options_it_asks_for_a_box_and_leaves_the_clone_clean(screen, tmp_path):
+    clone = tmp_path / "clone"
+    subprocess.run(["git", "clone", "--quiet", ROOT, clone], check=True)
+    with (
+        opened(screen, tmp_path / "profile", Box(40, 40, 700, 740)) as page,
+        bot(screen, root=clone) as process,
+    ):
+
+        def picker_shows():
+            return xdotool(screen, "getactivewindow getwindowname").stdout.strip() == "Flapbot"
+
+        assert wait_until(picker_shows, 40, 0.2)
+        drag = "sleep 1 mousemove 70 60 mousedown 1 sleep 0.1 mousemove 720 770 mouseup 1 sleep 2"
+        assert wait_until(lambda: xdotool(screen, drag) and not picker_shows(), 20)
+        assert wait_until(lambda: page.best >= 12, 180, 0.1)
+        xdotool(screen, "mousemove 0 0")
+        assert "Summary" in finish(process)
+        xdotool(screen, "mousemove 900 500")
+    assert (clone / "workspaces" / "game-1" / "best.json").exists()
+    assert subprocess.check_output(["git", "status", "--porcelain"], cwd=clone) == b""
+
+
+@pytest.mark.slow
+def test_among_adverts_it_finds_the_game_and_clicks_none(screen, tmp_path):
+    place = Box(20, 30, 1200, 850)
+    parameters = {"page": "adverts", "input": "click", "restart": "button"}
+    with opened(screen, tmp_path / "profile", place, **parameters) as page:
+        with bot(screen, "calibrate", "--dir", tmp_path / "w", "--region", place) as process:
+            finish(process)
+        area = Workspace(tmp_path / "w").load_calibration().area
+        assert area == pytest.approx(page.canvas_box, abs=3)
+        assert page.stray_clicks == 0
+
+
+@pytest.mark.slow
+def test_in_a_long_page_it_undoes_the_scrolling_that_space_causes(screen, tmp_path):
+    place = Box(40, 30, 900, 850)
+    with (
+        opened(screen, tmp_path / "profile", place, page="long") as page,
+        bot(screen, "--dir", tmp_path / "w", "--region", place, "--generations", 60),
+    ):
+        assert wait_until(lambda: page.best >= 10, 150, 0.1)
+
+
+@pytest.mark.slow
+def test_the_demo_needs_no_display(tmp_path):
+    env = {name: value for name, value in os.environ.items() if "DISPLAY" not in name}
+    with bot(env, "demo", "--dir", tmp_path) as process:
+        assert "Summary" in finish(process)
+    assert Workspace(tmp_path).load_champion().evidence.live_pipes >= 25

@@ -1,0 +1,51 @@
+"""The bot sends input only to a game that it can see, and finds it again when it moves."""
+
+import pytest
+
+from tests.support.jobs import disguise, run, stepped_job, until_score
+from tests.support.stepped import stepped_game
+
+
+def presses(game):
+    return [event.time_s for event in game.inputs if event.kind.endswith("down")]
+
+
+def test_nothing_is_pressed_while_another_window_is_in_the_way(trained):
+    with stepped_game() as game:
+        stop = until_score(game, 6)
+
+        def check():
+            game.blocked = "another window has the keyboard" if 5 < game.now() < 9 else None
+            stop()
+
+        job = stepped_job(game, trained, check=check)
+        run(job.replay, None)
+        assert game.state()["score"] == 6
+    assert not [time_s for time_s in presses(game) if 5 < time_s < 9]
+    assert job.progress.said("Paused: another window has the keyboard")
+    assert job.standing.deaths == 0
+
+
+def test_nothing_is_sent_until_the_game_is_recognised(trained):
+    disguise(trained)
+    with stepped_game() as game:
+        job = stepped_job(game, trained, region=None, check=until_score(game, 1, seconds=1.2))
+        run(job.replay, None)
+    assert not game.inputs
+    assert job.progress.said("Waiting for the game")
+
+
+@pytest.mark.parametrize(("zoom", "when_s"), [(0.75, 0), (2.0, 0), (1.0, 5), (1.25, 5)])
+def test_the_same_champion_plays_on_after_a_move_and_a_zoom(trained, zoom, when_s):
+    with stepped_game(screen_size=(1500, 1360)) as game:
+        stop = until_score(game, 5, seconds=60)
+
+        def check():
+            if game.now() >= when_s and game.canvas_box.left != 33:
+                game.move_to(33, 51)
+                game.zoom(zoom)
+            stop()
+
+        check()
+        run(stepped_job(game, trained, region=None, check=check).replay, None)
+        assert game.state()["score"] == 5

@@ -1,0 +1,43 @@
+"""From an empty workspace to a score, on each kind of game that the bundled one can be."""
+
+import pytest
+
+from records.errors import UserError
+from records.workspace import Workspace
+from tests.support.jobs import run, stepped_job, until_score
+from tests.support.stepped import stepped_game
+
+KINDS = {
+    "clicks and a button": "input=click trigger=release restart=button decoy=1 look=textured",
+    "flat, with no ground": "look=flat ground=0 restart=instant death=freeze tick_rate=30",
+    "busy scenery": "bushes=1 towers=1 front_clouds=1 restart=enter death=scene ceiling=open",
+    "a sliding flap at night": "look=night flap=tween restart=twice death=flash ceiling=kill",
+    "a jumping flap": "flap=teleport max_fall=260 restart=reload trigger=poll tick_rate=144",
+    "needs the focus": "needs_focus=1 input=space restart=auto death=scroll repeat_ms=90",
+    "dusk, ever faster": "look=dusk dusk_s=45 speed_up=3 delay_ms=50",
+    "another bird each life": "bird=random restart=twice",
+}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_it_learns_unaided(kind, tmp_path):
+    parameters = dict(pair.split("=") for pair in KINDS[kind].split())
+    with stepped_game(**parameters) as game:
+        job = stepped_job(game, tmp_path / "w", generations=50, check=until_score(game, 10))
+        run(job.everything)
+        assert game.state()["score"] == 10, job.progress.lines
+        assert abs(job.sitting.player.score - 10) <= 1
+        assert not game.held
+        clicks = [event.target for event in game.inputs if event.kind == "mouse_down"]
+        assert all(game.canvas_box.holds(*click) for click in clicks)
+
+
+def test_a_key_that_it_cannot_guess_fails_by_name_until_it_is_told(tmp_path):
+    workspace = Workspace(tmp_path / "w")
+    with stepped_game(input="q") as game:
+        with pytest.raises(UserError, match=r"(?s)Could not find the bird.*--key.*failure\.png"):
+            stepped_job(game, workspace.folder).calibrate()
+        assert game.now() < 120
+        assert workspace.failure_path.exists() and not workspace.is_calibrated
+        stepped_job(game, workspace.folder, key="q").calibrate()
+    assert workspace.load_calibration().controls.flap == "q"
