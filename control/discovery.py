@@ -10,7 +10,7 @@ from records.box import Box
 from records.calibration import Action, BirdLook, Controls
 from vision.bird_learning import learn_bird
 from vision.bird_search import Film, find_bird
-from vision.layout import find_panel, whole
+from vision.layout import find_panel, is_restless, whole
 
 
 class Rhythm(NamedTuple):
@@ -25,6 +25,7 @@ _BRISK = Rhythm(0.0, (0.45, 0.33, 0.65, 0.38, 0.55, 0.35))
 _RAPID = Rhythm(0.0, (0.3, 0.42, 0.26, 0.36, 0.48, 0.3, 0.3))
 _LATE = Rhythm(0.42, (0.3, 0.3, 0.7, 0.45, 0.6, 0.35))
 _SCROLL_S = 0.45
+_LANDING_S = 6.0
 
 
 def click_panel(rig: Rig) -> Box:
@@ -89,15 +90,25 @@ class BirdHunt:
                     stirs(rig, action)
                 yield controls, beat
             for action in guesses(rig, panel, (by_key.flap, *restart)):
+                was_calm = self._is_calm()
                 if not stirs(rig, action):
                     continue
                 # A bird that starts high up must fall before its flaps can be seen.
                 yield choices[0].after(action), _LATE
                 for controls in choices[:2]:
+                    # A game that is still running has a bird above the screen. Let it land.
+                    until_s = rig.now() + _LANDING_S
+                    while was_calm and not self._is_calm() and rig.now() < until_s:
+                        pass
                     stirs(rig, action)
                     yield controls.after(action), _BRISK
             if not flap and not clicks and not scrolls:
                 yield Controls(flap="up", restart=restart), rhythm
+
+    def _is_calm(self) -> bool:
+        before = self._rig.snapshot()
+        self._rig.wait(0.3)
+        return not is_restless(before, self._rig.snapshot())
 
     def _space_scrolls(self) -> bool:
         """Whether Space moves the game's panel. If it does, this scrolls the page back."""

@@ -8,8 +8,7 @@ from records.box import Box
 from records.calibration import Action, Controls
 from records.devices import Image
 from records.scene import Phase
-from vision.layout import find_buttons, was_stirred
-from vision.pixels import difference
+from vision.layout import changed_share, find_buttons, was_stirred
 from vision.scenes import SceneReader
 
 TAP_EVERY_S = 0.32
@@ -93,7 +92,7 @@ class Starter:
             if motion and motion[1] > _MOVING_PX_PER_S and self._flap():
                 return True
             earlier, latest = latest, self._rig.snapshot()
-            if not motion and (difference(earlier, latest) > 16).mean() > 0.015:
+            if not motion and changed_share(earlier, latest) > 0.015:
                 patience_s = min(max(self._rig.now() - began_s + 0.5, _QUIET_S), _LONGEST_FALL_S)
         # A bird that did fall has ended a life, so the usual start may work now.
         return patience_s > _QUIET_S and self._flap_for(2.0, self.controls.restart)

@@ -54,8 +54,10 @@ class Track(NamedTuple):
         return np.nan_to_num(kicks), np.nan_to_num(rises)
 
     def answer(self, press_s: float, least_kick: float) -> Answer | None:
-        part = slice(*np.searchsorted(self.times_s, [press_s - 0.025, press_s + LONGEST_DELAY_S]))
+        part = slice(*np.searchsorted(self.times_s, [press_s - 0.045, press_s + LONGEST_DELAY_S]))
         kicks, rises = self.kicks(part)
+        # A kick that is already fading belongs to an earlier press.
+        kicks[np.logical_and.accumulate(np.diff(kicks, prepend=np.inf) < -0.1 * kicks)] = 0
         kicks[rises < least_kick / 2] = 0
         if not kicks.size or kicks.max() < least_kick:
             return None

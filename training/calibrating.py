@@ -8,20 +8,21 @@ from typing import TypeVar
 import numpy as np
 
 from control.discovery import BirdHunt, click_panel
-from control.launching import Ask, Launcher, NoRestart
+from control.launching import Launcher, NoRestart
 from control.locating import Say, await_clear
 from control.player import Player
 from control.probing import Hover
 from control.rig import Interrupted, Rig
 from control.starting import Starter
 from records.box import Box
-from records.calibration import MAX_VIEWS, Action, BirdLook, Calibration, Controls, Game, describe
+from records.calibration import MAX_VIEWS, BirdLook, Calibration, Controls, Game, describe
 from records.devices import Image
 from records.errors import UserError
 from records.flight import Ending, Flight
 from records.model import Model
 from records.scene import Scene
 from records.track import Track
+from training.options import Hints
 from training.surveying import first_model, survey
 from twin.fit import fit_model
 from twin.fit_flap import FlapFit, fit_flap
@@ -42,16 +43,6 @@ class CalibrationFailed(UserError):
     def __init__(self, message: str, picture: Image) -> None:
         super().__init__(message)
         self.picture = picture
-
-
-@dataclass(frozen=True)
-class Hints:
-    """What the user has stated. Points are in pixels of the box."""
-
-    flap: Action | None = None
-    clicks: bool = False
-    restart: tuple[Action, ...] = ()
-    ask: Ask | None = None
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from pathlib import Path
 from game.server import serve
 from records.calibration import Game
 from records.champion import Champion
+from records.checkpoint import Generation
 from records.errors import UserError
 from records.flight import Ending, Flight
 from records.model import Model
@@ -47,6 +48,7 @@ class Job:
     opener: Callable[[Options], AbstractContextManager[Desk]] = open_desk
     workspace: Workspace | None = None
     sitting: Sitting | None = None
+    _check: Callable[[], None] | None = None
 
     @property
     def standing(self) -> Standing | None:
@@ -58,7 +60,7 @@ class Job:
             self._run(workspace, live_only=False) as run,
         ):
             model = game.calibration.model
-            untrained = not run.champion or run.state.search or not _suits(run.champion, model)
+            untrained = not run.champion or run.state.search or _outdated(run.champion, model)
             if untrained:
                 self._breed(run, model, self.options.generations)
             with self._sitting(workspace, game, desk) as sitting:
@@ -125,9 +127,9 @@ class Job:
                     f"{path or workspace.champion_path} is the champion of another game.\n"
                     "Open that game, or run train to breed one for this game."
                 )
-            if not same_pace(champion.model, model):
+            if not same_pace(champion.model, model) if path else _outdated(champion, model):
                 self.progress.stage("Adapting a copy to the speed and the delay here")
-                champion = adapt(champion, model, report=self.progress.generation)
+                champion = adapt(champion, model, report=self._report)
             if not workspace.champion_path.exists():
                 champion.save(workspace.champion_path)
             copy = [champion]
@@ -150,6 +152,7 @@ class Job:
             progress.say(_HOW_TO_STOP)
             if timed and options.minutes:
                 desk = _with_deadline(desk, 60 * options.minutes)
+            self._check = desk.devices.check
             if workspace is None and known:
                 workspace = workspaces.await_on_screen(options.home, desk, progress)
             workspace = workspace or workspaces.on_screen(options.home, desk, progress)
@@ -187,6 +190,11 @@ class Job:
             if keeper and sitting.calibration != game.calibration:
                 sitting.calibration.save(keeper.calibration_path)
 
+    def _report(self, generation: Generation) -> None:
+        self.progress.generation(generation)
+        if self._check and generation.where == "twin":
+            self._check()  # No key is pressed in the twin, but the user may still want it to stop.
+
     def _breed(
         self, run: Run, model: Model, generations: int | None, minutes: float | None = None
     ) -> None:
@@ -194,7 +202,7 @@ class Job:
         reason = breed_in_twin(
             run,
             model,
-            report=self.progress.generation,
+            report=self._report,
             generations=generations,
             seconds=minutes and 60 * minutes,
             keep_going=bool(minutes or generations),
@@ -207,7 +215,7 @@ class Job:
             self.progress.say(f"Even the twin cannot last. {_hardship(model)}")
 
     def _rebreed(self, run: Run, model: Model) -> Champion:
-        breed_in_twin(run, model, report=self.progress.generation, seconds=_REBREEDING_S)
+        breed_in_twin(run, model, report=self._report, seconds=_REBREEDING_S)
         run.state = replace(run.state, search=None)
         assert run.champion
         return run.champion
@@ -217,7 +225,7 @@ class Job:
         self.progress.stage("Evolving in the real game")
         pilot = pilot_for(run, sitting.modeller.model)
         for _ in range(generations) if generations else count():
-            flights = live_generation(run, pilot, sitting.fly, report=self.progress.generation)
+            flights = live_generation(run, pilot, sitting.fly, report=self._report)
             survivors = sum(flight.ending is Ending.HANDOVER for flight in flights)
             if not generations and not self.options.minutes and survivors > len(flights) / 2:
                 return
@@ -252,8 +260,9 @@ class Job:
         play(sitting, champion, self.progress, breed=breed, record=record, is_over=is_over)
 
 
-def _suits(champion: Champion, model: Model) -> bool:
-    return same_game(champion.model, model) and same_pace(champion.model, model)
+def _outdated(champion: Champion, model: Model) -> bool:
+    alike = same_game(champion.model, model) and same_pace(champion.model, model)
+    return not alike and worth_breeding(champion, model)
 
 
 def _with_deadline(desk: Desk, seconds: float) -> Desk:

@@ -2,6 +2,7 @@
 
 from collections import deque
 from concurrent.futures import Future, ThreadPoolExecutor
+from importlib import import_module
 
 import numpy as np
 
@@ -25,6 +26,8 @@ class Modeller:
         self._fitted_delays_s: np.ndarray | None = None
         self._worker = ThreadPoolExecutor(1, thread_name_prefix="refit")
         self._fitting: Future[Model] | None = None
+        # Better now, while the game is starting, than among the pipes.
+        self._worker.submit(import_module, "twin.fit")
 
     def add(self, flight: Flight) -> None:
         """Cheap enough for a bird in the air. Refits in the background if the delay drifts."""
@@ -60,7 +63,7 @@ class Modeller:
 
 
 def _fit(flights: list[Flight], guess: Model) -> Model:
-    from twin.fit import fit_model  # SciPy is slow to import, and a replay may never need it.
+    from twin.fit import fit_model  # SciPy is slow to import.
 
     return fit_model(flights, guess)
 

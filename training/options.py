@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
+from control.launching import Ask
 from records.box import Box
 from records.calibration import Action, Game
 from records.checkpoint import Generation
@@ -28,6 +29,16 @@ class Options:
     games: int | None = None
     fresh: bool = False
     interactive: bool = False
+
+
+@dataclass(frozen=True)
+class Hints:
+    """What the user has stated. Points are in pixels of the box."""
+
+    flap: Action | None = None
+    clicks: bool = False
+    restart: tuple[Action, ...] = ()
+    ask: Ask | None = None
 
 
 class Standing(NamedTuple):

@@ -6,12 +6,14 @@ from records.box import Box
 from records.calibration import Action, Game
 from records.errors import UserError
 from records.workspace import Workspace, save_picture
-from training.calibrating import CalibrationFailed, Calibrator, Hints
 from training.desk import CLICK, Desk, require_room
-from training.options import Options, Progress
+from training.options import Hints, Options, Progress
 
 
 def calibrate(workspace: Workspace, desk: Desk, options: Options, progress: Progress) -> Game:
+    # SciPy is slow to import, and a replay does not calibrate.
+    from training.calibrating import CalibrationFailed, Calibrator
+
     devices, region = desk
     progress.stage("Calibrating")
     if region is None:

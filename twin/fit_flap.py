@@ -97,7 +97,7 @@ def _arcs(flight: Flight, highest_y: float) -> list[_Arc]:
     usual_s = float(np.median([answer.delay_s for answer in answers if answer] or [0]))
     # A press whose own flap did not show can be credited with the next one's.
     starts_s = [
-        press_s + answer.delay_s if answer and answer.delay_s < usual_s + 0.09 else None
+        press_s + answer.delay_s if answer and abs(answer.delay_s - usual_s) < 0.08 else None
         for press_s, answer in zip(presses_s, answers, strict=True)
     ]
     # The frames before a death may show the crash.

@@ -39,7 +39,15 @@ def learn_bird(shots: list[Shot], x: float, track: Track, radius: float) -> Bird
     left = max(round(x) - reach, 0)
     strips = [frame[:, left : round(x) + reach] for frame in frames]
     patches, outlines = _cut_out(strips, ys, reach)
-    core = _core(outlines, (round(x) - left, reach))
+    seed = round(x) - left, reach
+    core = _core(outlines, seed)
+    # Scenery that scrolls behind the bird differs from the backdrop too, but its colours are
+    # all over the frame. So may be those of the bird's eye and outline, which this test loses.
+    rare = [_is_rare(patch, frame) for patch, frame in zip(patches, frames, strict=True)]
+    strict = [outline & mask for outline, mask in zip(outlines, rare, strict=True)]
+    strict_core = _core(strict, seed)
+    if strict_core is not None and (core is None or _span(core) > 1.4 * _span(strict_core)):
+        core, outlines = strict_core, strict
     if core is None:
         return None
     core_left, core_top, width, height = cv2.boundingRect(core.astype(np.uint8))
@@ -98,6 +106,17 @@ def _cut_out(strips: list[Image], ys: list[int], reach: int) -> tuple[list[Image
         patches.append(strip[around])
         outlines.append(difference(patches[-1], backdrop[around]) > 24)
     return patches, outlines
+
+
+def _is_rare(patch: Image, frame: Image) -> Mask:
+    codes = colour_codes(patch)
+    here, anywhere = _frequencies([codes]), 4 * _frequencies([colour_codes(sample(frame, 2))])
+    rare: Mask = (anywhere < 3 * here + 30)[codes]
+    return rare
+
+
+def _span(core: Mask) -> int:
+    return max(cv2.boundingRect(core.astype(np.uint8))[2:])
 
 
 def _core(outlines: list[Mask], seed: tuple[int, int]) -> Mask | None:

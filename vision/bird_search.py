@@ -13,6 +13,7 @@ _COLOURS = 512
 _HALF_STRIPS = 16
 _DELAY_SPREAD_S = 0.035
 _LEAST_TRAVEL_PX = 22
+_ARC_S = 0.35
 
 
 class Sighting(NamedTuple):
@@ -61,14 +62,14 @@ def find_bird(film: Film, presses_s: list[float]) -> Sighting | None:
         x, radius = np.median(xs[seen, blob]), 2 * np.median(spreads[seen, blob]) + 1
         seen &= np.abs(xs[:, blob] - x) < radius + 2
         track = Track(times_s[seen], ys[seen, blob] * film.step)
-        flaps_s = _clean_flaps(track, presses_s)
+        flaps_s = _clean_flaps(track, presses_s) or _lone_flap(track, presses_s)
         answers = len(flaps_s)
         # A small patch that answers once more than a large one is still a worse guide.
         rank = (min(answers, 3), float(usual * answers))
-        if answers >= 2 and rank > best_rank:
+        if answers and rank > best_rank:
             best_rank = rank
             x, radius = float(x * film.step), float(radius * film.step)
-            best = Sighting(x, track, radius, flaps_s[0], flaps_s[-1] + 0.3)
+            best = Sighting(x, track, radius, flaps_s[0] - _ARC_S, flaps_s[-1] + _ARC_S)
     return best
 
 
@@ -118,3 +119,20 @@ def _clean_flaps(track: Track, presses_s: list[float]) -> list[float]:
     roughness = np.quantile(np.abs(kicks[between] - np.median(kicks[between])), 0.8)
     smooth = roughness < np.median(sizes[chosen]) * (0.3 if len(flaps_s) > 2 else 0.12)
     return list(flaps_s) if heavy and smooth and jumpy[between].mean() < 0.08 else []
+
+
+def _lone_flap(track: Track, presses_s: list[float]) -> list[float]:
+    """One answer is enough if it joins a long, smooth fall to a long, smooth rise."""
+    for press_s in presses_s:
+        answer = track.answer(press_s, 5 * LEAST_KICK_PX)
+        if answer is None or answer.delay_s > 0.15:
+            continue
+        flap_s = press_s + answer.delay_s
+        fall, rise = (track.at(flap_s + np.linspace(0.04, _ARC_S, 12) * way) for way in (-1, 1))
+        # Both are read away from the flap, so both should climb at every step.
+        steps = -np.diff([fall, rise])
+        travels = steps.sum(axis=1)
+        steady = (steps > -1).all() and (steps.max(axis=1) < 0.25 * travels).all()
+        if steady and (travels > 1.5 * _LEAST_TRAVEL_PX).all():
+            return [flap_s]
+    return []

@@ -90,8 +90,19 @@ def _words(outlines: Image, side: int) -> Image:
     return np.asarray(cv2.morphologyEx(joined, cv2.MORPH_OPEN, np.ones((5, 5), np.uint8)))
 
 
+def changed_share(before: Image, after: Image) -> float:
+    return float((difference(sample(before, 3), sample(after, 3)) > 16).mean())
+
+
 def was_stirred(earlier: Image, before: Image, after: Image) -> bool:
     """Whether something changed at the last step that was at rest in the step before."""
+    if is_restless(earlier, before):
+        return not 0.6 < changed_share(before, after) / changed_share(earlier, before) < 1.6
     earlier, before, after = (sample(frame, 3) for frame in (earlier, before, after))
-    restless = cv2.dilate(difference(earlier, before), np.ones((5, 31), np.uint8)) > 16
-    return bool(((difference(before, after) > 16) & ~restless).mean() > 0.002)
+    moving = cv2.dilate(difference(earlier, before), np.ones((5, 31), np.uint8)) > 16
+    return bool(((difference(before, after) > 16) & ~moving).mean() > 0.002)
+
+
+def is_restless(before: Image, after: Image) -> bool:
+    """Whether as much changed as does in a third of a second of play."""
+    return changed_share(before, after) > 0.12

@@ -13,12 +13,12 @@ from training.options import Options
 class Notes:
     """A `Progress` that keeps what it is told, and lets the game go on while the twin breeds."""
 
-    def __init__(self, game):
+    def __init__(self, game=None):
         self._game = game
         self.lines, self.generations = [], []
 
     def stage(self, name):
-        if name.startswith(("Breeding", "Adapting")):
+        if self._game and name.startswith(("Breeding", "Adapting")):
             self._game.sleep(5)
         self.lines.append(name)
 
