@@ -9,7 +9,7 @@ from control.starting import guesses, stirs
 from records.box import Box
 from records.calibration import Action, BirdLook, Controls
 from vision.bird_learning import learn_bird
-from vision.bird_search import Film, find_bird
+from vision.bird_search import Film, find_birds
 from vision.layout import find_panel, is_restless, whole
 
 
@@ -24,8 +24,9 @@ class Rhythm(NamedTuple):
 _BRISK = Rhythm(0.0, (0.45, 0.33, 0.65, 0.38, 0.55, 0.35))
 _RAPID = Rhythm(0.0, (0.3, 0.42, 0.26, 0.36, 0.48, 0.3, 0.3))
 _LATE = Rhythm(0.42, (0.3, 0.3, 0.7, 0.45, 0.6, 0.35))
+_SIGHTINGS_TRIED = 5
 _SCROLL_S = 0.45
-_LANDING_S = 6.0
+_LANDING_S = 8.0
 
 
 def click_panel(rig: Rig) -> Box:
@@ -62,11 +63,11 @@ class BirdHunt:
                 return None
             if len(presses_s) < len(rhythm.pauses_s):
                 presses_s.append(rig.tap(flap))
-        sighting = find_bird(film, presses_s)
-        if sighting is None:
-            return None
-        flying = [shot for shot in film.shots if sighting.from_s <= shot.time_s <= sighting.to_s]
-        return learn_bird(flying, sighting.x, sighting.track, sighting.radius)
+        for seen in find_birds(film, presses_s)[:_SIGHTINGS_TRIED]:
+            flying = [shot for shot in film.shots if seen.from_s <= shot.time_s <= seen.to_s]
+            if bird := learn_bird(flying, seen.x, seen.track, seen.radius):
+                return bird
+        return None
 
     def _attempts(
         self, flap: Action | None, restart: tuple[Action, ...], clicks: bool

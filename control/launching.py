@@ -17,7 +17,8 @@ from vision.scenes import SceneReader
 Ask = Callable[[Image, str], tuple[int, int]]
 """Has the user point at something in a picture."""
 
-_PATIENCE_S = 50.0
+_MOST_ROUNDS = 8
+_GUESSING_S = 18.0
 
 
 class NoRestart(UserError):
@@ -41,22 +42,24 @@ class Launcher:
     ) -> None:
         self._rig, self._reader, self.starter = rig, reader, starter
         self._say, self._locator, self._ask = say, locator, ask
+        self.patience = 3
+        """How many rounds of trying may teach it nothing before it gives up."""
         self.recent: deque[Image] = deque(maxlen=3)
         """Frames from the last seconds of flight, for a game whose looks drift."""
 
     def launch(self) -> None:
         rig, starter, before = self._rig, self.starter, self.starter.controls
-        until_s = rig.now() + _PATIENCE_S
-        while not self._try_everything():
-            if rig.now() < until_s:
-                continue
-            if self._ask is None:
-                raise NoRestart
-            point = self._ask(rig.snapshot(), "Click the button that restarts the game.")
-            rig.devices.focus.claim(rig.place)
-            if not starter.start_with(point):
-                raise NoRestart
-            break
+        fruitless = 0
+        for _ in range(_MOST_ROUNDS):
+            known = rig.place, self._reader.bird.look
+            if self._try_everything():
+                break
+            fruitless += known == (rig.place, self._reader.bird.look)
+            if fruitless >= self.patience:
+                self._ask_for_button()
+                break
+        else:
+            raise NoRestart
         if starter.controls != before:
             self._say(f"A new life takes {' and '.join(map(describe, starter.controls.restart))}.")
 
@@ -67,6 +70,14 @@ class Launcher:
         if self._locator:
             self._locator.follow(self._rig)
         self._reader.interrupt()
+
+    def _ask_for_button(self) -> None:
+        if self._ask is None:
+            raise NoRestart
+        point = self._ask(self._rig.snapshot(), "Click the button that restarts the game.")
+        self._rig.devices.focus.claim(self._rig.place)
+        if not self.starter.start_with(point):
+            raise NoRestart
 
     def _try_everything(self) -> bool:
         rig, starter = self._rig, self.starter
@@ -79,7 +90,7 @@ class Launcher:
             return False
         if self._locator:
             self._locator.confirm(rig, self.recent, self._say)
-        if starter.start_by_guessing():
+        if starter.start_by_guessing(rig.now() + _GUESSING_S):
             return True
         self._look_for_new_skin()
         return False

@@ -25,10 +25,12 @@ class Locator:
         """Where the game is now. It sends nothing."""
         screen, likely = self._devices.screen, likely or self._area
         bounds = self._region or screen.bounds()
-        if bounds.overlap(likely) == likely and self._recogniser.shows_game(screen.grab(likely)):
+        frame = screen.grab(likely) if bounds.overlap(likely) == likely else None
+        if frame is not None and self._recogniser.shows_game(frame):
             return likely
-        box = self._recogniser.locate(screen.grab(bounds))
-        return box and box._replace(left=box.left + bounds.left, top=box.top + bounds.top)
+        if box := self._recogniser.locate(screen.grab(bounds)):
+            return box._replace(left=box.left + bounds.left, top=box.top + bounds.top)
+        return likely if frame is not None and self._recogniser.may_show_game(frame) else None
 
     def wait_for_game(self, say: Say, likely: Box | None = None) -> Box:
         if place := self.look(likely):

@@ -68,8 +68,9 @@ class Player:
         life.passes_s.clear()
         self.launcher.launch()
         pilot.take_off()
-        pilot.pressed(life.pressed_s)
-        flight.presses_s.append(life.pressed_s)
+        if life.first_press_s is not None:
+            pilot.pressed(life.first_press_s)
+            flight.presses_s.append(life.first_press_s)
         flight.scenes += life.take_off()
         for scene in flight.scenes:
             if scene.phase is Phase.PLAYING:

@@ -50,12 +50,14 @@ class Starter:
         """With the known controls. True as soon as the bird answers a flap."""
         return self._flap_for(_USUAL_WAIT_S, self.controls.restart) or self._keep_quiet()
 
-    def start_by_guessing(self) -> bool:
+    def start_by_guessing(self, until_s: float) -> bool:
         """A guess that works becomes one of the controls."""
         known = self.controls.restart
         for action in guesses(self._rig, self.panel, (self.controls.flap, *known)):
             if self.start_with(action):
                 return True
+            if self._rig.now() > until_s:
+                break
         return False
 
     def start_with(self, action: Action) -> bool:

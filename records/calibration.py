@@ -96,3 +96,5 @@ class Game:
     calibration: Calibration
     ends: PipeEnds
     views: tuple[Image, ...]
+    is_new: bool = False
+    """Just calibrated, so it is known to be in its area."""

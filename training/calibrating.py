@@ -63,13 +63,13 @@ class Calibrator:
         rig = self._rig
         try:
             self._views.append(self._patiently(rig.snapshot))
-            controls, bird = self._patiently(self._find_bird)
-            self._say(
-                f"Found the bird, {bird.width} by {bird.height} px. It flaps on "
-                f"{describe(controls.flap)}."
-            )
-            player = self._player(SceneReader(bird, None, None), controls, click_panel(rig))
-            bird, pipes, fit, frame = self._find_pipes(player)
+            try:
+                player = self._find_bird(may_ask=False)
+                bird, pipes, fit, frame = self._find_pipes(player)
+            except NoRestart:
+                # What answered a few blind presses may have been no bird.
+                player = self._find_bird(may_ask=True)
+                bird, pipes, fit, frame = self._find_pipes(player)
             self._say(f"Found the pipes: a gap of {pipes.gap:.0f} px, at {pipes.speed:.0f} px/s.")
             area = play_area(frame, bird, pipes.ceiling, pipes.floor, pipes.right_edge)
             controls = player.launcher.starter.controls.shifted(-area.left, -area.top)
@@ -93,20 +93,30 @@ class Calibrator:
     def _failure(self, message: str) -> CalibrationFailed:
         return CalibrationFailed(message, self._patiently(self._rig.snapshot))
 
-    def _player(self, reader: SceneReader, controls: Controls, panel: Box) -> Player:
+    def _player(
+        self, reader: SceneReader, controls: Controls, panel: Box, *, may_ask: bool = True
+    ) -> Player:
         starter = Starter(self._rig, reader, controls, panel)
-        launcher = Launcher(self._rig, reader, starter, self._say, ask=self._hints.ask)
+        launcher = Launcher(
+            self._rig, reader, starter, self._say, ask=self._hints.ask if may_ask else None
+        )
+        launcher.patience = 1
         return Player(self._rig, reader, launcher)
 
-    def _find_bird(self) -> tuple[Controls, BirdLook]:
-        hints = self._hints
-        found = BirdHunt(self._rig).run(hints.flap, hints.restart, _HUNT_S, hints.clicks)
+    def _find_bird(self, *, may_ask: bool) -> Player:
+        hints, hunt = self._hints, BirdHunt(self._rig)
+        seconds = _HUNT_S / 3 if may_ask else _HUNT_S
+        found = self._patiently(lambda: hunt.run(hints.flap, hints.restart, seconds, hints.clicks))
         if found is None:
             raise self._failure(
                 "Could not find the bird: nothing in the box flew when keys were pressed.\n"
                 "Check that the box holds the game, or name its controls with --key and --restart."
             )
-        return found
+        controls, bird = found
+        size = f"{bird.width} by {bird.height} px"
+        self._say(f"Found the bird, {size}. It flaps on {describe(controls.flap)}.")
+        panel = self._patiently(lambda: click_panel(self._rig))
+        return self._player(SceneReader(bird, None, None), controls, panel, may_ask=may_ask)
 
     def _find_pipes(self, player: Player) -> tuple[BirdLook, PipeFacts, FlapFit, Image]:
         """Hover until pipes come. The result ends with a frame from that flight."""
@@ -185,7 +195,7 @@ class Calibrator:
         calibration = Calibration(
             area=self._rig.place, controls=controls, bird=bird, views=len(views), model=model
         )
-        return Findings(Game(calibration, pipes.ends, views), found.example)
+        return Findings(Game(calibration, pipes.ends, views, is_new=True), found.example)
 
     def _keep_views(self, player: Player) -> None:
         self._views += [*player.launcher.starter.waiting_views, self._patiently(self._rig.snapshot)]

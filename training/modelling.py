@@ -65,7 +65,9 @@ class Modeller:
 def _fit(flights: list[Flight], guess: Model) -> Model:
     from twin.fit import fit_model  # SciPy is slow to import.
 
-    return fit_model(flights, guess)
+    model = fit_model(flights, guess)
+    # Flights that were misread must not spoil a good model.
+    return model if same_game(model, guess) else guess
 
 
 def _shape(model: Model) -> list[float]:

@@ -32,7 +32,7 @@ class Sitting:
         self._calibration = calibration = game.calibration
         self._progress = progress
         locator = Locator(game, desk.devices, desk.region)
-        place = locator.wait_for_game(progress.say)
+        place = calibration.area if game.is_new else locator.wait_for_game(progress.say)
         rig = Rig(desk.devices, place)
         rig.aim(place, calibration.area[2:])
         hints = hints_in(place, rig.size, options)
@@ -47,7 +47,8 @@ class Sitting:
         self.modeller = Modeller(calibration.model)
         self._record = self._deaths = self._frames = self._blind_lives = 0
         self._flown_s = 0.0
-        desk.devices.focus.claim(place)
+        if not game.is_new:
+            desk.devices.focus.claim(place)
 
     @property
     def standing(self) -> Standing:

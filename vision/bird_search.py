@@ -46,16 +46,17 @@ class Film:
             self.shots.append(shot)
 
 
-def find_bird(film: Film, presses_s: list[float]) -> Sighting | None:
+def find_birds(film: Film, presses_s: list[float]) -> list[Sighting]:
+    """Whatever may be the bird, likeliest first."""
     if len(film.frames) < 20:
-        return None
+        return []
     counts, sum_y, sum_yy, sum_x = _moments(film)
     with np.errstate(invalid="ignore"):
         xs, ys = sum_x / counts, sum_y / counts
         spreads = np.sqrt(np.maximum(sum_yy / counts - ys**2, 0))
     height, width = film.frames[0].shape
     compact = (counts >= 4) & (spreads < 0.05 * max(height, width))
-    times_s, best, best_rank = np.array(film.times_s), None, (0, 0.0)
+    times_s, ranked = np.array(film.times_s), []
     for blob in np.flatnonzero(compact.sum(axis=0) >= 20):
         usual = np.median(counts[compact[:, blob], blob])
         seen = compact[:, blob] & (counts[:, blob] > usual / 3) & (counts[:, blob] < usual * 3)
@@ -63,14 +64,17 @@ def find_bird(film: Film, presses_s: list[float]) -> Sighting | None:
         seen &= np.abs(xs[:, blob] - x) < radius + 2
         track = Track(times_s[seen], ys[seen, blob] * film.step)
         flaps_s = _clean_flaps(track, presses_s) or _lone_flap(track, presses_s)
-        answers = len(flaps_s)
+        if not flaps_s:
+            continue
+        flying = (times_s > flaps_s[0] - 0.1) & (times_s < flaps_s[-1] + 0.1)
+        # Scenery slides through the strip, and is there only for moments.
+        if seen[flying].mean() < 0.6 or xs[flying & seen, blob].std() > 0.25 * radius + 1:
+            continue
+        x, radius = float(x * film.step), float(radius * film.step)
+        sighting = Sighting(x, track, radius, flaps_s[0] - _ARC_S, flaps_s[-1] + _ARC_S)
         # A small patch that answers once more than a large one is still a worse guide.
-        rank = (min(answers, 3), float(usual * answers))
-        if answers and rank > best_rank:
-            best_rank = rank
-            x, radius = float(x * film.step), float(radius * film.step)
-            best = Sighting(x, track, radius, flaps_s[0] - _ARC_S, flaps_s[-1] + _ARC_S)
-    return best
+        ranked.append(((len(flaps_s) > 2, usual * len(flaps_s)), sighting))
+    return [sighting for _, sighting in sorted(ranked, key=lambda pair: pair[0], reverse=True)]
 
 
 def _moments(film: Film) -> Series:

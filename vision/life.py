@@ -14,6 +14,7 @@ _BIRD_STILL_S = 0.6
 _DEAF_S = 0.7
 _UNSEEN_S = 0.7
 _LONGEST_RISE_S = 1.6
+_JUST_NOW_S = 0.8
 _ALOFT_S = 0.5
 _LONGEST_ALOFT_S = 4.0
 
@@ -26,6 +27,9 @@ class Life:
         self._recent: deque[Scene] = deque(maxlen=80)
         self.phase = Phase.MENU
         self.pressed_s = float("-inf")
+        self.first_press_s: float | None = None
+        """The press that began this life, unless it began by itself."""
+        self._began_s = 0.0
         self._begin(0.0, 0.0)
 
     def _begin(self, time_s: float, y: float) -> None:
@@ -63,11 +67,11 @@ class Life:
         return track.heights[-1], fallen / (track.times_s[-1] - track.times_s[back])
 
     def take_off(self) -> list[Scene]:
-        """The scenes from just before the press that began this life."""
+        """The scenes from just before this life began."""
         return [
-            scene._replace(phase=Phase.PLAYING if scene.time_s > self.pressed_s else Phase.MENU)
+            scene._replace(phase=Phase.PLAYING if scene.time_s > self._began_s else Phase.MENU)
             for scene in self._recent
-            if scene.time_s > self.pressed_s - 1.5 * KICK_SPAN_S
+            if scene.time_s > self._began_s - 1.5 * KICK_SPAN_S
         ]
 
     def interrupt(self) -> None:
@@ -90,8 +94,12 @@ class Life:
             else:
                 self.alive_s = min(self._pipes_moved_s, self._seen_s)
         elif scene.bird_y is not None:
-            if self._took_off(scene.time_s):
+            answered = self._took_off(scene.time_s)
+            if answered or self._dropped_in(scene):
                 self.phase = Phase.PLAYING
+                self.first_press_s = self.pressed_s if answered else None
+                self._began_s = self.pressed_s if answered else scene.time_s - KICK_SPAN_S
+                self.pressed_s = max(self.pressed_s, self._began_s)
                 self._begin(scene.time_s, scene.bird_y)
             elif scene.bird_y < self._last_y - 2 * self._bird.height and not scene.pipes:
                 self.phase = Phase.MENU
@@ -108,6 +116,16 @@ class Life:
         )
         # A far greater leap is the game putting the bird back at its start.
         return answer is not None and answer.kick < 5 * self._bird.height
+
+    def _dropped_in(self, scene: Scene) -> bool:
+        """Whether a bird has just appeared and falls while pipes come. A flap could kill it."""
+        motion = self.motion() if any(p.seen and p.distance > 0 for p in scene.pipes) else None
+        if motion is None or motion[1] < self._bird.height or scene.time_s - self.pressed_s < 0.25:
+            return False
+        heights = [s.bird_y for s in self._recent if s.time_s > scene.time_s - _JUST_NOW_S]
+        seen = [y for y in heights if y is not None]
+        appeared = heights[0] is None and seen[0] > self._ceiling + self._bird.height / 2
+        return appeared or bool(np.diff(seen).min(initial=0) < -2 * self._bird.height)
 
     def _follow_bird(self, scene: Scene) -> None:
         now_s, y = scene.time_s, scene.bird_y

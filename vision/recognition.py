@@ -5,36 +5,68 @@ from itertools import product
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from records.box import Box
 from records.devices import Image
-from vision.pixels import difference, edges
+from vision.pixels import difference, edges, median_image
 
 _SCALES = 1.04 ** np.arange(-25, 26)
 """From a game calibrated at 200% and shown at 75%, to the reverse."""
 _COARSE_SIDE_PX, _FINE_SIDE_PX = 36, 220
 _SAME_COLOURS = 45
-_SURE = 0.5
-_CANDIDATES = 4
+_SAME_ROWS = 0.95
+_SURE = 0.25
+_BLOCK_PX = 11
+_ENOUGH_BLOCKS = 60
+_CANDIDATES = 6
 
 
 def _resized(image: Image, size: tuple[int, int]) -> Image:
     return np.asarray(cv2.resize(image, size, interpolation=cv2.INTER_AREA))
 
 
-def _correlation(first: Image, second: Image) -> float:
-    if not first.std() or not second.std():
-        return 0.0
-    return float(cv2.matchTemplate(first, second, cv2.TM_CCOEFF_NORMED)[0, 0])
+def _detail(small: Image) -> Image:
+    """Outlines without the long straight ones: horizons are in every game, and pipes anywhere."""
+    lines = edges(small)
+    level, upright = (
+        cv2.morphologyEx(lines, cv2.MORPH_OPEN, np.ones(shape, np.uint8))
+        for shape in ((1, 13), (13, 1))
+    )
+    return np.asarray(cv2.GaussianBlur(cv2.subtract(lines, cv2.max(level, upright)), (0, 0), 0.8))
+
+
+def _blocks(detail: Image) -> NDArray[np.float32]:
+    """[block, pixel], each less its mean."""
+    rows, columns = (side // _BLOCK_PX for side in detail.shape)
+    tiles = detail[: rows * _BLOCK_PX, : columns * _BLOCK_PX].astype(np.float32)
+    tiles = tiles.reshape(rows, _BLOCK_PX, columns, _BLOCK_PX).swapaxes(1, 2)
+    blocks: NDArray[np.float32] = tiles.reshape(rows * columns, -1)
+    blocks -= blocks.mean(axis=1, keepdims=True)
+    return blocks
+
+
+def _goes_on(screen: Image, box: Box) -> bool:
+    """Whether the scenery continues past a side, so that the box is only part of some game."""
+    rows = screen[box.top : box.bottom]
+    for inside, outside in ((box.left + 4, box.left - 12), (box.right - 5, box.right + 11)):
+        if 0 <= outside < screen.shape[1]:
+            within, beyond = rows[:, inside : inside + 1], rows[:, outside : outside + 1]
+            is_plain = (difference(beyond, np.roll(beyond, len(beyond) // 3, 0)) < 8).mean() > 0.95
+            if not is_plain and (difference(within, beyond) < 24).mean() > 0.7:
+                return True
+    return False
 
 
 class Recogniser:
     def __init__(self, views: Sequence[Image]) -> None:
-        self._views = views
         self._height, self._width = views[0].shape[:2]
         self._fine_size = self._size_with(_FINE_SIDE_PX)
         self._small = [_resized(view, self._fine_size) for view in views]
-        self._outlines = [self._outline(small) for small in self._small]
+        if len(views) > 2:
+            self._small.append(median_image(self._small))  # Most often the bare backdrop.
+        self._details = [_detail(small) for small in self._small]
+        self._blocks = [_blocks(detail) for detail in self._details]
 
     def resembles(self, frame: Image, recent: Sequence[Image] = ()) -> bool:
         """A loose test, for a frame from where the game was a moment ago."""
@@ -45,14 +77,19 @@ class Recogniser:
     def shows_game(self, frame: Image) -> bool:
         return self.likeness(frame) >= _SURE
 
+    def may_show_game(self, frame: Image) -> bool:
+        """Enough for the place where it was last: all its scenery may have scrolled since."""
+        return self.likeness(frame) >= _SURE / 5
+
     def likeness(self, frame: Image) -> float:
         small = _resized(frame, self._fine_size)
-        return max(self._likeness(small, index) for index in range(len(self._views)))
+        return max(self._likeness(small, index) for index in range(len(self._small)))
 
     def locate(self, screen: Image) -> Box | None:
         candidates = sorted(self._candidates(screen), reverse=True)[:_CANDIDATES]
         found = [self._refined(screen, box, index) for _, index, box in candidates]
-        likeness, box = max(found, default=(0.0, None))
+        whole = [(likeness, box) for likeness, box in found if not _goes_on(screen, box)]
+        likeness, box = max(whole, default=(0.0, None))
         return box if likeness >= _SURE else None
 
     def _size_with(self, side: float) -> tuple[int, int]:
@@ -60,19 +97,21 @@ class Recogniser:
         return max(round(self._width * scale), 4), max(round(self._height * scale), 4)
 
     @staticmethod
-    def _outline(small: Image) -> Image:
-        """Without the level lines, which every game with a sky and a ground has."""
-        lines = cv2.GaussianBlur(edges(small), (0, 0), 1).astype(np.float32)
-        return np.asarray(lines - np.median(lines, axis=1, keepdims=True))
-
-    @staticmethod
     def _shared(small: Image, view: Image) -> float:
         return float((difference(small, view) < _SAME_COLOURS).mean())
 
     def _likeness(self, small: Image, index: int) -> float:
-        """Outlines decide. Equal colours help them, and unlike colours count against them."""
-        outlines = _correlation(self._outline(small), self._outlines[index])
-        return outlines + 0.8 * (self._shared(small, self._small[index]) - 0.7)
+        """The share of the view's detailed blocks that are there. Pipes and sky hide the rest."""
+        same_colours = difference(small, self._small[index]) < _SAME_COLOURS
+        # Many games share their art, but not the heights of their sky and ground.
+        if (same_colours.mean(axis=1) > 0.25).mean() < _SAME_ROWS:
+            return 0.0
+        known, seen = self._blocks[index], _blocks(_detail(small))
+        sizes = np.linalg.norm(known, axis=1)
+        detailed = sizes > 14 * _BLOCK_PX
+        alike = (known * seen).sum(axis=1) > 0.8 * sizes * np.linalg.norm(seen, axis=1)
+        share = (detailed & alike).sum() / (min(detailed.sum(), _ENOUGH_BLOCKS) + 4)
+        return float(share * min(same_colours.mean() + 0.3, 1))
 
     def _candidates(self, screen: Image) -> Iterator[tuple[float, int, Box]]:
         """The two best places for each view."""
@@ -139,7 +178,7 @@ class Recogniser:
         fine_width, fine_height = self._fine_size
         size = round(wide.width * fine_width / width), round(wide.height * fine_height / height)
         small = _resized(screen[wide.slices], size)
-        scores = cv2.matchTemplate(edges(small), edges(self._small[index]), cv2.TM_CCOEFF_NORMED)
+        scores = cv2.matchTemplate(_detail(small), self._details[index], cv2.TM_CCOEFF_NORMED)
         _, score, _, (x, y) = cv2.minMaxLoc(scores)
         left, top = round(x * wide.width / size[0]), round(y * wide.height / size[1])
         return score, Box(wide.left + left, wide.top + top, width, height)

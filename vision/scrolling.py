@@ -12,6 +12,7 @@ from vision.pixels import Shot, bridged, difference, runs
 
 _SPEEDS = np.geomspace(25, 1800, 430)
 _LEAST_VISITS = 4
+_BASELINE_SHOTS = 3
 
 
 class Panorama(NamedTuple):
@@ -92,15 +93,19 @@ def _shifts(times_s: Series, profiles: Series, speed: float) -> dict[int, int]:
     for anchor in {len(times_s) // 2, 3 * len(times_s) // 4, len(times_s) - 2}:
         shifts = {anchor: 0}
         for direction in (-1, 1):
-            last, misses = anchor, 0
+            chain, misses = [anchor], 0
             for index in range(
-                anchor + direction, -1 if direction < 0 else len(times_s), direction
+                anchor + direction, len(times_s) if direction > 0 else -1, direction
             ):
-                expected = speed * abs(times_s[index] - times_s[last])
-                earlier, later = profiles[min(index, last)], profiles[max(index, last)]
-                step = _step(earlier, later, expected, 0.025 * speed + 0.1 * expected + 1)
+                # Over a longer stretch, things at other speeds fall out of step.
+                base = chain[max(len(chain) - _BASELINE_SHOTS, 0)]
+                expected = speed * abs(times_s[index] - times_s[base])
+                earlier, later = profiles[min(index, base)], profiles[max(index, base)]
+                slack = min(0.02 * speed + 0.03 * expected, 0.28 * expected) + 1
+                step = _step(earlier, later, expected, slack)
                 if step is not None:
-                    shifts[index], last, misses = shifts[last] + direction * step, index, 0
+                    shifts[index], misses = shifts[base] + direction * step, 0
+                    chain.append(index)
                 elif (misses := misses + 1) > 2:
                     break
         best = max(best, shifts, key=len)
@@ -111,6 +116,6 @@ def _step(earlier: Series, later: Series, expected: float, slack: float) -> int 
     steps = range(max(round(expected - slack), 1), min(round(expected + slack) + 1, len(later)))
     overlaps = [float(earlier[step:] @ later[:-step]) for step in steps]
     energy = float(np.linalg.norm(earlier) * np.linalg.norm(later))
-    if not overlaps or max(overlaps) <= max(0.3 * energy, 0.9 * float(earlier @ later)):
+    if not overlaps or max(overlaps) <= max(0.2 * energy, 0.9 * float(earlier @ later)):
         return None
     return steps[int(np.argmax(overlaps))]
