@@ -38,6 +38,9 @@ class Focus(Protocol):
     def claim(self, box: Box) -> None:
         """Take the window under the box's centre as the game's, and give it the keyboard."""
 
+    def window_box(self) -> Box | None:
+        """The inside of the game's window."""
+
     def accept_title(self) -> None:
         """The window shows the game, whatever its title has become."""
 

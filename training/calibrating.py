@@ -26,9 +26,9 @@ from training.options import Hints
 from training.surveying import first_model, survey
 from twin.fit import fit_model
 from twin.fit_flap import FlapFit, fit_flap
-from vision.bird_learning import learn_bird
+from vision.bird_learning import bird_at, learn_bird
 from vision.layout import play_area, whole
-from vision.pipe_learning import PipeFacts, learn_pipes, most_typical
+from vision.pipe_learning import PipeFacts, learn_pipes, most_typical, pipe_at
 from vision.pixels import Shot, difference
 from vision.scenes import SceneReader
 
@@ -107,6 +107,7 @@ class Calibrator:
         hints, hunt = self._hints, BirdHunt(self._rig)
         seconds = _HUNT_S / 3 if may_ask else _HUNT_S
         found = self._patiently(lambda: hunt.run(hints.flap, hints.restart, seconds, hints.clicks))
+        found = found or self._ask_for_bird()
         if found is None:
             raise self._failure(
                 "Could not find the bird: nothing in the box flew when keys were pressed.\n"
@@ -118,15 +119,40 @@ class Calibrator:
         panel = self._patiently(lambda: click_panel(self._rig))
         return self._player(SceneReader(bird, None, None), controls, panel, may_ask=may_ask)
 
+    def _point(self, picture: Image, what: str) -> tuple[int, int] | None:
+        if self._hints.ask is None:
+            return None
+        self._say(f"It could not find {what} by itself. Please point at it.")
+        point = self._hints.ask(picture, f"Click {what}. Esc gives up.")
+        self._rig.devices.focus.claim(self._rig.place)
+        return point
+
+    def _ask_for_bird(self) -> tuple[Controls, BirdLook] | None:
+        frame, hints = self._patiently(self._rig.snapshot), self._hints
+        point = self._point(frame, "the bird")
+        if point is None or (bird := bird_at(frame, *point)) is None:
+            return None
+        return Controls(
+            flap=point if hints.clicks else hints.flap or "space", restart=hints.restart
+        ), bird
+
+    def _ask_for_pipe(self, shots: list[Shot], bird: BirdLook) -> list[PipeFacts]:
+        frame = shots[3 * len(shots) // 4].image if len(shots) > 5 else None
+        point = None if frame is None else self._point(frame, "a whole pipe")
+        return pipe_at(shots, frame, point[0], bird) if frame is not None and point else []
+
     def _find_pipes(self, player: Player) -> tuple[BirdLook, PipeFacts, FlapFit, Image]:
         """Hover until pipes come. The result ends with a frame from that flight."""
         panel = player.launcher.starter.panel
         line_y = panel.top + 0.52 * panel.height
         found: tuple[BirdLook, PipeFacts, Image] | None = None
-        for _ in range(_HOVERS):
+        for hover in range(1, _HOVERS + 1):
             flight, shots = self._hover(player, line_y)
             bird, track = player.reader.bird.look, Track.of(flight.scenes)
-            if not found and (pipes := learn_pipes(shots, bird)):
+            pipes = [] if found else learn_pipes(shots, bird)
+            if not found and not pipes and hover == _HOVERS:
+                pipes = self._ask_for_pipe(shots, bird)
+            if pipes:
                 # Now that pipes have been in sight, their colours can be told from the bird's.
                 better = learn_bird(shots, bird.x, track, bird.height / 2)
                 typical = most_typical(pipes)
@@ -164,7 +190,7 @@ class Calibrator:
         self._hovers.append(flight)
         self._keep_views(player)
         # Pipes may have been in sight while the bird fell to its first flap.
-        first_s, last_s = flight.scenes[0].time_s - 0.7, flight.scenes[-1].time_s
+        first_s, last_s = flight.scenes[0].time_s - 0.7, flight.scenes[-1].time_s - 0.1
         return flight, [shot for shot in shots if first_s <= shot.time_s <= last_s]
 
     def _survey(

@@ -21,8 +21,11 @@ def calibrate(workspace: Workspace, desk: Desk, options: Options, progress: Prog
         bounds = devices.screen.bounds()
         region = drag_box(devices.screen.grab(bounds), bounds)
         require_room(region)
-    hints = hints_in(region, region[2:], options)
     devices.focus.claim(region)
+    # A loose box may take in other windows, which must be neither clicked nor saved.
+    region = region.overlap(devices.focus.window_box() or region)
+    require_room(region)
+    hints = hints_in(region, region[2:], options)
     began_s = devices.clock.now()
     try:
         findings = Calibrator(Rig(devices, region), hints, progress.say).run()

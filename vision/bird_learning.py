@@ -34,7 +34,15 @@ def learn_bird(shots: list[Shot], x: float, track: Track, radius: float) -> Bird
     known = known[:: len(known) // _MOST_SHOTS + 1]
     if len(known) < 4:
         return None
-    frames, ys = [frame for frame, _ in known], [round(y) for _, y in known]
+    return _look([frame for frame, _ in known], x, [round(y) for _, y in known], radius)
+
+
+def bird_at(frame: Image, x: int, y: int) -> BirdLook | None:
+    """From one frame in which the user has pointed at it."""
+    return _look([frame], x, [y], min(frame.shape[:2]) / 60)
+
+
+def _look(frames: list[Image], x: float, ys: list[int], radius: float) -> BirdLook | None:
     reach = round(min(4 * radius + 16, frames[0].shape[0] / 5))
     left = max(round(x) - reach, 0)
     strips = [frame[:, left : round(x) + reach] for frame in frames]
@@ -104,7 +112,8 @@ def _cut_out(strips: list[Image], ys: list[int], reach: int) -> tuple[list[Image
     for strip, y in zip(strips, ys, strict=True):
         around = np.arange(y - reach, y + reach + 1).clip(0, len(rows) - 1)
         patches.append(strip[around])
-        outlines.append(difference(patches[-1], backdrop[around]) > 24)
+        # One frame shows no backdrop, so any pixel may be the bird's.
+        outlines.append((difference(patches[-1], backdrop[around]) > 24) | (len(strips) == 1))
     return patches, outlines
 
 

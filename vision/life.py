@@ -40,7 +40,8 @@ class Life:
         self.strayed = False
         """It is staying at the ceiling, or has just gone around a pipe."""
         self._was_aloft = False
-        self._turn_y = self._highest = self._lowest = self._last_y = y
+        self._turn_y = self._last_y = y
+        self._fallen = 0.0
         self._moved_s = self._seen_s = self._pipes_moved_s = self._low_s = time_s
         self._unanswered_s: float | None = None
         self._distances: dict[int, float] = {}
@@ -49,8 +50,8 @@ class Life:
 
     @property
     def was_real(self) -> bool:
-        """False for a bird that only bobbed on a menu."""
-        return self._lowest - self._highest > 0.75 * self._bird.height
+        """False for a bird that only bobbed on a menu, or a card that slid up in its colours."""
+        return self._fallen > 0.75 * self._bird.height or len(self._distances) > 0
 
     @property
     def is_high(self) -> bool:
@@ -130,8 +131,9 @@ class Life:
     def _follow_bird(self, scene: Scene) -> None:
         now_s, y = scene.time_s, scene.bird_y
         if y is not None:
+            if abs(y - self._last_y) < self._bird.height and self._fallen <= self._bird.height:
+                self._fallen = max(self._fallen + y - self._last_y, 0.0)
             self._seen_s, self._last_y = now_s, y
-            self._highest, self._lowest = min(self._highest, y), max(self._lowest, y)
             if abs(y - self._turn_y) > max(0.12 * self._bird.height, 2.5):
                 rose, self._turn_y = y < self._turn_y, y
                 if not rose or now_s - self.pressed_s < _LONGEST_RISE_S:

@@ -7,10 +7,11 @@ import numpy as np
 
 from records.calibration import BirdLook, PipeEnds
 from records.devices import Image
+from vision.layout import find_panel, whole
 from vision.pipe_ends import RIM_PX
 from vision.pipe_outlines import Outline, find_outlines
 from vision.pixels import Shot
-from vision.scrolling import edge_profiles, join, likely_speeds, moving_columns
+from vision.scrolling import Panorama, edge_profiles, join, likely_speeds, moving_columns
 
 _LEAST_SHOTS = 8
 
@@ -37,24 +38,43 @@ def learn_pipes(shots: list[Shot], bird: BirdLook) -> list[PipeFacts]:
         return []
     shots = [Shot(shot.time_s, shot.image[:, lane]) for shot in shots]
     profiles = edge_profiles(shots)
+    found: list[PipeFacts] = []
     for speed in likely_speeds(np.array([shot.time_s for shot in shots]), profiles):
+        # Towers with a cloud in front can pass for pipes, but being farther off they are slower.
+        if found and speed < 1.3 * found[0].speed:
+            continue
         panorama = join(shots, profiles, speed)
         outlines = find_outlines(panorama, bird) if panorama else []
         if panorama and outlines:
-            return [
-                PipeFacts(
-                    ends=_cut_ends(panorama.image, pipe),
-                    speed=panorama.speed,
-                    width=pipe.right - pipe.left,
-                    gap=pipe.gap_bottom - pipe.gap_top,
-                    gap_middle=(pipe.gap_top + pipe.gap_bottom) / 2,
-                    ceiling=min(outline.ceiling for outline in outlines),
-                    floor=max(outline.floor for outline in outlines),
-                    right_edge=lane.stop,
-                )
-                for pipe in outlines
-            ]
-    return []
+            found = [_facts(panorama, pipe, outlines, lane.stop) for pipe in outlines]
+    return found
+
+
+def pipe_at(shots: list[Shot], frame: Image, x: int, bird: BirdLook) -> list[PipeFacts]:
+    """From one frame in which the user has pointed at a pipe. The shots give the speed."""
+    speeds = likely_speeds(np.array([shot.time_s for shot in shots]), edge_profiles(shots))
+    if not speeds:
+        return []
+    panel = find_panel(frame) or whole(frame)
+    columns = slice(panel.left, panel.right)
+    still = Panorama(frame[:, columns], np.zeros_like(frame[:, columns, 0], np.float32), speeds[0])
+    chosen = [
+        pipe for pipe in find_outlines(still, bird) if pipe.left <= x - panel.left < pipe.right
+    ]
+    return [_facts(still, pipe, chosen, panel.right) for pipe in chosen]
+
+
+def _facts(panorama: Panorama, pipe: Outline, pipes: list[Outline], right_edge: int) -> PipeFacts:
+    return PipeFacts(
+        ends=_cut_ends(panorama.image, pipe),
+        speed=panorama.speed,
+        width=pipe.right - pipe.left,
+        gap=pipe.gap_bottom - pipe.gap_top,
+        gap_middle=(pipe.gap_top + pipe.gap_bottom) / 2,
+        ceiling=min(each.ceiling for each in pipes),
+        floor=max(each.floor for each in pipes),
+        right_edge=right_edge,
+    )
 
 
 def most_typical(pipes: list[PipeFacts]) -> PipeFacts:

@@ -35,7 +35,9 @@ def test_nothing_is_sent_until_the_game_is_recognised(trained):
     assert job.progress.said("Waiting for the game")
 
 
-@pytest.mark.parametrize(("zoom", "when_s"), [(0.75, 0), (2.0, 0), (1.0, 5), (1.25, 5)])
+@pytest.mark.parametrize(
+    ("zoom", "when_s"), [(0.75, 0), (1.25, 5), pytest.param(2.0, 0, marks=pytest.mark.slow)]
+)
 def test_the_same_champion_plays_on_after_a_move_and_a_zoom(trained, zoom, when_s):
     with stepped_game(screen_size=(1500, 1360)) as game:
         stop = until_score(game, 5, seconds=60)

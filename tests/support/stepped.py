@@ -104,6 +104,9 @@ class SteppedGame:
     def claim(self, box: Box) -> None:
         """The game is the only window, and already has the keyboard."""
 
+    def window_box(self) -> Box | None:
+        return self._bounds
+
     def accept_title(self) -> None:
         """The game has no window, and so no title."""
 

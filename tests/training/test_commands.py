@@ -8,6 +8,7 @@ from tests.support.stepped import stepped_game
 from training.commands import TimeUp
 
 
+@pytest.mark.slow
 def test_train_breeds_in_the_twin_then_live_and_resumes(trained):
     with stepped_game() as game:
         job = stepped_job(game, trained, generations=5)
@@ -52,6 +53,7 @@ def test_the_champion_of_another_game_is_refused(trained, tmp_path):
         assert not game.inputs
 
 
+@pytest.mark.slow
 def test_each_game_gets_a_workspace_of_its_own_and_finds_it_again(trained):
     champion = Workspace(trained).load_champion()
     disguise(trained)

@@ -79,3 +79,13 @@ def test_flying_over_the_pipes_earns_nothing():
     life = watch(hopping, lambda t: scrolling(t, gap_top=400))
     assert life.went_astray
     assert life.passes_s == []
+
+
+def test_a_card_that_slides_up_after_a_press_is_no_life():
+    def card_then_dead_bird(time_s):
+        return 300 - 400 * max(time_s - 0.65, 0) if time_s < 0.9 else 500
+
+    life = watch(card_then_dead_bird, lambda _: ())
+    assert life.phase is Phase.DEAD
+    assert not life.was_real
+    assert watch(hopping, lambda _: (), seconds=2).was_real
