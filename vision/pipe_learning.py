@@ -3,17 +3,19 @@
 from dataclasses import dataclass
 from statistics import median_high, median_low
 
+import cv2
 import numpy as np
 
 from records.calibration import BirdLook, PipeEnds
 from records.devices import Image
 from vision.layout import find_panel, whole
-from vision.pipe_ends import RIM_PX
+from vision.pipe_ends import GOOD_MATCH, RIM_PX
 from vision.pipe_outlines import Outline, find_outlines
-from vision.pixels import Shot
+from vision.pixels import Shot, edges
 from vision.scrolling import Panorama, edge_profiles, join, likely_speeds, moving_columns
 
 _LEAST_SHOTS = 8
+_SURE_FIT = 0.88
 
 
 @dataclass(frozen=True)
@@ -38,16 +40,32 @@ def learn_pipes(shots: list[Shot], bird: BirdLook) -> list[PipeFacts]:
         return []
     shots = [Shot(shot.time_s, shot.image[:, lane]) for shot in shots]
     profiles = edge_profiles(shots)
-    found: list[PipeFacts] = []
+    samples = [edges(shot.image) for shot in shots[:: -max(len(shots) // 5, 1)]]
+    best: list[PipeFacts] = []
+    best_fit = GOOD_MATCH
     for speed in likely_speeds(np.array([shot.time_s for shot in shots]), profiles):
-        # Towers with a cloud in front can pass for pipes, but being farther off they are slower.
-        if found and speed < 1.3 * found[0].speed:
-            continue
         panorama = join(shots, profiles, speed)
-        outlines = find_outlines(panorama, bird) if panorama else []
-        if panorama and outlines:
-            found = [_facts(panorama, pipe, outlines, lane.stop) for pipe in outlines]
-    return found
+        if panorama is None or not (outlines := find_outlines(panorama, bird)):
+            continue
+        found = [_facts(panorama, pipe, outlines, lane.stop) for pipe in outlines]
+        # At a wrong speed, smeared pipes or a tower behind a cloud can leave an outline too.
+        if (fit := max(_fit(pipe.ends, samples) for pipe in found)) > best_fit:
+            best, best_fit = found, fit
+        if best_fit > _SURE_FIT:
+            break
+    return best
+
+
+def _fit(ends: PipeEnds, samples: list[Image]) -> float:
+    """How well both templates match the outlines in the best of some real frames."""
+    templates = edges(ends.top), edges(ends.bottom)
+    if any(template.shape[1] > samples[0].shape[1] for template in templates):
+        return 0.0
+    scores = [
+        min(cv2.matchTemplate(sample, each, cv2.TM_CCOEFF_NORMED).max() for each in templates)
+        for sample in samples
+    ]
+    return float(max(scores))
 
 
 def pipe_at(shots: list[Shot], frame: Image, x: int, bird: BirdLook) -> list[PipeFacts]:

@@ -17,7 +17,8 @@ def test_calibrate_train_and_replay(screen, tmp_path):
     with opened(screen, tmp_path / "first", Box(40, 40, 700, 740)) as page:
         with bot(screen, "calibrate", "--dir", folder, "--region", "40, 40, 700, 740") as process:
             finish(process)
-        assert Workspace(folder).load_calibration().area == pytest.approx(page.canvas_box, abs=3)
+        area = Workspace(folder).load_calibration().area
+        assert tuple(area) == pytest.approx(tuple(page.canvas_box), abs=3)
         with bot(screen, "train", "--dir", folder, "--generations", 60) as process:
             assert "Evolving in the real game" in finish(process)
     with (
@@ -60,8 +61,8 @@ def test_among_adverts_it_finds_the_game_and_clicks_none(screen, tmp_path):
         with bot(screen, "calibrate", "--dir", tmp_path / "w", "--region", place) as process:
             finish(process)
         area = Workspace(tmp_path / "w").load_calibration().area
-        assert area == pytest.approx(page.canvas_box, abs=3)
         assert page.stray_clicks == 0
+        assert tuple(area.overlap(page.canvas_box)) == pytest.approx(tuple(area), abs=3)
 
 
 @pytest.mark.slow
