@@ -36,6 +36,8 @@ Result = TypeVar("Result")
 
 _HUNT_S = 60.0
 _HOVERS = 6
+_CLOUDED = 1.15
+"""A second look that finds the bird this much taller has taken in a cloud that drifted by."""
 _SHOT_EVERY_S, _SHOTS_KEPT = 0.075, 52
 
 
@@ -155,6 +157,8 @@ class Calibrator:
             if pipes:
                 # Now that pipes have been in sight, their colours can be told from the bird's.
                 better = learn_bird(shots, bird.x, track, bird.height / 2)
+                if better and better.height > _CLOUDED * bird.height:
+                    better = None
                 typical = most_typical(pipes)
                 self._pipes = [each for each in pipes if each is not typical]
                 found = better or bird, typical, shots[len(shots) // 2].image
