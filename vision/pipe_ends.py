@@ -93,16 +93,17 @@ class EndMatcher:
             if promise[column] < 2 * _COARSE_MATCH:
                 break
             around = slice(max(column - 1, 0), column + 2)
-            heights = self._best_pair(tops[:, around].max(axis=1), bottoms[:, around].max(axis=1))
-            opening = self._confirm(frame, float(lefts[column]), *heights)
+            guesses = self._guesses(tops[:, around].max(axis=1), bottoms[:, around].max(axis=1))
+            confirmed = (self._confirm(frame, float(lefts[column]), *each) for each in guesses)
+            opening = next((each for each in confirmed if each and self._is_open(frame, each)), None)
             reach = 1.3 * self.width if opening else self.width / 6
             promise[np.abs(lefts - lefts[column]) < reach] = 0
             if opening:
                 found.append(opening)
         return found
 
-    def _best_pair(self, tops: Image, bottoms: Image) -> tuple[float, float]:
-        """Where the two ends fit best. Any gap will do, but the usual one is likelier."""
+    def _guesses(self, tops: Image, bottoms: Image) -> list[tuple[float, float]]:
+        """Where the gap may begin and end. Any size will do, but the usual one is likelier."""
         top_ys = self._shrinking * np.arange(len(tops)) + self.top.tip_y
         bottom_ys = self._shrinking * np.arange(len(bottoms)) + self.bottom.tip_y
         best = (-np.inf, 0.0, 0.0)
@@ -110,10 +111,23 @@ class EndMatcher:
             gaps = (bottom_ys - top_ys[top]) / self._gap
             totals = np.where(gaps > 0.4, tops[top] + bottoms - 0.2 * np.abs(gaps - 1), -np.inf)
             best = max(best, (totals.max(), top_ys[top], bottom_ys[totals.argmax()]))
-        for bottom in np.argsort(-bottoms)[:1]:
-            # The top end may be cut off by the ceiling.
-            best = max(best, (bottoms[bottom], bottom_ys[bottom] - self._gap, bottom_ys[bottom]))
-        return float(best[1]), float(best[2])
+        # The ceiling or the floor may cut off one end.
+        top_y, bottom_y = top_ys[tops.argmax()], bottom_ys[bottoms.argmax()]
+        lone = [
+            (bottoms.max(), bottom_y - self._gap, bottom_y),
+            (tops.max(), top_y, top_y + self._gap),
+        ]
+        ranked = sorted([best, *(each for each in lone if each[0] > GOOD_MATCH)], reverse=True)
+        return [(float(top), float(bottom)) for _, top, bottom in ranked]
+
+    def _is_open(self, frame: Image, opening: Opening) -> bool:
+        """The far rim of a cap looks like the other end, but the pipe's sides run on from it."""
+        left, top, bottom = (max(round(each), 0) for each in opening)
+        gap = frame[top + RIM_PX : max(bottom - RIM_PX, 0), left - 2 : left + self.width + 2]
+        if min(gap.shape[:2]) < 2 * RIM_PX:
+            return True
+        is_upright, side = (edges(gap) > 100).mean(axis=0) > 0.9, self.width // 5 + 2
+        return not (is_upright[:side].any() and is_upright[-side:].any())
 
     def _confirm(self, frame: Image, left: float, top_y: float, bottom_y: float) -> Opening | None:
         slack = 2 * self._shrinking + 1
