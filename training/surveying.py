@@ -19,6 +19,7 @@ _WANTED_GAPS = 5
 _WANTED_FLAPS = 12
 _LONGEST_S = 25.0
 _TURN_S = 2.5
+_FORGIVING_SHARE = 0.7
 _SHOT_EVERY_S, _SHOTS_KEPT = 0.1, 64
 
 
@@ -59,6 +60,14 @@ def survey(player: Player, guess: Model) -> Survey:
     return found
 
 
+def _first_hitbox(bird: BirdLook, *, is_cramped: bool) -> Hitbox:
+    """The sprite's outline. Where a flap would not fit in the gap, caution leaves no way through,
+    so it counts on a game that forgives a graze, until deaths say otherwise."""
+    share, doubt = (_FORGIVING_SHARE, 1.5) if is_cramped else (1, max(0.08 * bird.height, 1.5))
+    tall, wide = share * bird.height / 2, share * bird.width / 2
+    return Hitbox(above=tall, below=tall, ahead=wide, behind=wide, doubt=doubt)
+
+
 def first_model(
     bird: BirdLook, pipes: PipeFacts, fit: FlapFit, hovers: list[Flight], top: int
 ) -> Model:
@@ -66,13 +75,7 @@ def first_model(
     sight = pipes.right_edge - bird.x
     return Model(
         flap=fit.flap,
-        hitbox=Hitbox(
-            above=bird.height / 2,
-            below=bird.height / 2,
-            ahead=bird.width / 2,
-            behind=bird.width / 2,
-            doubt=max(0.08 * bird.height, 1.5),
-        ),
+        hitbox=_first_hitbox(bird, is_cramped=fit.flap.rise > pipes.gap - bird.height),
         course=Course(
             speed=pipes.speed,
             pipe_width=pipes.width,

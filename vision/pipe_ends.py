@@ -95,7 +95,9 @@ class EndMatcher:
             around = slice(max(column - 1, 0), column + 2)
             guesses = self._guesses(tops[:, around].max(axis=1), bottoms[:, around].max(axis=1))
             confirmed = (self._confirm(frame, float(lefts[column]), *each) for each in guesses)
-            opening = next((each for each in confirmed if each and self._is_open(frame, each)), None)
+            opening = next(
+                (each for each in confirmed if each and self._is_open(frame, each)), None
+            )
             reach = 1.3 * self.width if opening else self.width / 6
             promise[np.abs(lefts - lefts[column]) < reach] = 0
             if opening:

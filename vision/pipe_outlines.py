@@ -30,6 +30,8 @@ class _Cues(NamedTuple):
     """Distinct, and alike in all the frames."""
     sharp: Mask
     """On an upright edge, which smeared scenery does not have."""
+    level: Mask
+    """On a level edge."""
 
 
 def find_outlines(panorama: Panorama, bird: BirdLook) -> list[Outline]:
@@ -41,6 +43,7 @@ def find_outlines(panorama: Panorama, bird: BirdLook) -> list[Outline]:
         distinct=contrast > 16,
         solid=(contrast > 16) & (panorama.unrest < 0.6 * contrast + 4),
         sharp=np.pad(difference(image[:, 2:], image[:, :-2]) > 20, ((0, 0), (1, 1))),
+        level=np.pad(difference(image[2:], image[:-2]) > 20, ((1, 1), (0, 0))),
     )
     found = (_outline(cues, left, right, bird) for left, right in _bodies(cues, bird))
     outlines = [outline for outline in found if outline]
@@ -69,6 +72,29 @@ def _bodies(cues: _Cues, bird: BirdLook) -> list[tuple[int, int]]:
 
 
 def _outline(cues: _Cues, left: int, right: int, bird: BirdLook) -> Outline | None:
+    pipe = _rough_outline(cues, left, right, bird)
+    if pipe is None:
+        return None
+    # A tower that scrolls almost as fast can seem a part of the pipe, but it has no two ends.
+    depth = (pipe.right - pipe.left) // 2
+    ends = (pipe.gap_top - depth, pipe.gap_top + 8), (pipe.gap_bottom - 8, pipe.gap_bottom + depth)
+    top, bottom = (cues.level[max(a, 0) : b, pipe.left : pipe.right].any(axis=0) for a, b in ends)
+    ended = runs(bridged(np.asarray(top & bottom), 4))
+    start, end = max(ended, key=lambda run: run[1] - run[0], default=(0, 0))
+    if not 0.35 < (end - start) / (pipe.right - pipe.left) < 0.85:
+        return pipe
+    start, end = pipe.left + start, pipe.left + end
+    bodies = _bodies(_within(cues, start, end), bird)
+    pipe = next(filter(None, (_rough_outline(cues, *body, bird) for body in bodies)), pipe)
+    return pipe._replace(left=max(pipe.left, start), right=min(pipe.right, end))
+
+
+def _within(cues: _Cues, left: int, right: int) -> _Cues:
+    columns = np.arange(cues.solid.shape[1])
+    return _Cues(*(cue & (left <= columns) & (columns < right) for cue in cues))
+
+
+def _rough_outline(cues: _Cues, left: int, right: int, bird: BirdLook) -> Outline | None:
     width = right - left
     flank = max(width // 2, 8)
     around = np.r_[

@@ -41,6 +41,10 @@ class SceneReader:
             self.watch(shot, scene)
         return scene
 
+    def scene_of(self, shot: Shot) -> Scene | None:
+        """If that is the frame that it read last."""
+        return self._last[1] if self._last and self._last[0].image is shot.image else None
+
     def interrupt(self) -> None:
         """The frames to come do not continue the last ones."""
         self.life.interrupt()
