@@ -4,7 +4,9 @@ import sys
 from importlib.util import find_spec
 
 # The commands import these late, so a missing one would otherwise show as a traceback mid-run.
-LIBRARIES = "cv2 filelock mss numba numpy PIL pyautogui pydantic rich scipy typer"
+LIBRARIES = (
+    "cv2 filelock jinja2 matplotlib mss neat numba numpy PIL pyautogui pydantic rich scipy typer"
+)
 SETUP = r"py -m pip install -r requirements\app.txt" if sys.platform == "win32" else "./run"
 
 if __name__ == "__main__":

@@ -20,8 +20,8 @@ from records.champion import Champion
 from records.flight import Flight
 from records.model import Course, Flap, Hitbox, Model, Timing
 from records.scene import Pipe, Scene
-from training.methods import IN_TWIN
-from training.run import Run, State
+from training.methods import FORECAST
+from training.run import Run
 from training.twin_stage import breed_in_twin
 from twin.fit import fit_model
 from twin.pilot import NetworkPilot
@@ -152,7 +152,7 @@ def main() -> None:
     options = parser.parse_args()
     began_s = time.perf_counter()
     model, bird_x = measure(explore(options.seed))
-    run = Run(IN_TWIN, State(IN_TWIN.founders(options.seed)))
+    run = Run(FORECAST, options.seed)
     reason = breed_in_twin(run, model, report=lambda generation: None)
     assert run.champion
     print(f"Measured and bred in {time.perf_counter() - began_s:.1f} s: {reason} (target: 60 s)")

@@ -15,7 +15,6 @@ from PIL import ImageGrab
 
 from benchmarks.bundled import opened_game
 from records.box import Box
-from records.workspace import Workspace
 from tests.support.jobs import Notes
 from training.commands import Job
 from training.desk import open_desk
@@ -76,7 +75,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as home:
         job = Job(Options(home=Path(home), seed=1, generations=80), Notes())
         job.train_in_twin()
-        champion = Workspace(job.workspace.folder).load_champion()
+        champion = job.folder.load_champion()
     measure(champion, 1.0, None)
     measure(champion, 1.75, (1600, 1200))
 

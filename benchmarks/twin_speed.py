@@ -14,10 +14,10 @@ from neat.activations import relu_activation
 from neat.aggregations import sum_aggregation
 from neat.nn import FeedForwardNetwork
 
-from evolution.genetic import Genomes
+from evolution.lanes import Floats
 from tests.support.paper_game import TIGHT
-from training.methods import IN_TWIN
-from training.run import Run, State
+from training.methods import FORECAST
+from training.run import Run
 from training.twin_stage import breed_in_twin
 from twin.courses import HARSH, draw_courses
 from twin.simulator import simulate, usable_cores
@@ -47,7 +47,7 @@ def peer_network(layers: tuple[int, ...]) -> FeedForwardNetwork:
 def peer_steps_per_s(seed: int) -> float:
     game = FlappyBirdEnv(use_lidar=False)
     observation, _ = game.reset(seed=seed)
-    network = peer_network((len(observation), *IN_TWIN.shape.layers[1:]))
+    network = peer_network((len(observation), *FORECAST.shape.layers[1:]))
     steps, began_s = 0, time.perf_counter()
     while (elapsed_s := time.perf_counter() - began_s) < PEER_S:
         flap = network.activate(observation.tolist())[0] > 0
@@ -58,30 +58,33 @@ def peer_steps_per_s(seed: int) -> float:
     return steps / elapsed_s
 
 
-def time_twin(genomes: Genomes) -> tuple[float, float]:
+def peer_rate() -> float:
+    with ProcessPoolExecutor(usable_cores()) as pool:
+        return sum(pool.map(peer_steps_per_s, range(usable_cores())))
+
+
+def time_twin(genomes: Floats) -> tuple[float, float]:
     """The median seconds that one generation flies for, and its steps."""
     courses, times_s = draw_courses(TIGHT, HARSH, 64, [0]), []
     for _ in range(REPEATS):
         began_s = time.perf_counter()
-        outcome = simulate(TIGHT, IN_TWIN.shape, genomes, courses)
+        outcome = simulate(TIGHT, FORECAST.shape, genomes, courses)
         times_s.append(time.perf_counter() - began_s)
     return float(np.median(times_s)), float(outcome.steps.sum(dtype=float))
 
 
 def main() -> None:
-    cores = usable_cores()
-    with ProcessPoolExecutor(cores) as pool:
-        peer_rate = sum(pool.map(peer_steps_per_s, range(cores)))
+    peer = peer_rate()
     # A population in the middle of its breeding, whose birds die at all ages.
-    run = Run(IN_TWIN, State(IN_TWIN.founders(0)))
+    run = Run(FORECAST, 0)
     breed_in_twin(run, TIGHT, report=lambda generation: None, generations=40)
     genomes = run.state.population.genomes
     seconds, steps = time_twin(genomes)
     tenfold_s, _ = time_twin(np.tile(genomes, (10, 1)))
-    print(f"Cores: {cores}")
-    print(f"neat-python with flappy-bird-gymnasium: {peer_rate / 1e6:.3f} million steps a second")
+    print(f"Cores: {usable_cores()}")
+    print(f"neat-python with flappy-bird-gymnasium: {peer / 1e6:.3f} million steps a second")
     print(f"Twin: {steps / seconds / 1e6:.0f} million steps a second")
-    print(f"Ratio: {steps / seconds / peer_rate:.0f} (target: 1000)")
+    print(f"Ratio: {steps / seconds / peer:.0f} (target: 1000)")
     print(f"Ten times the population takes {tenfold_s / seconds:.1f} times as long")
 
 

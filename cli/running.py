@@ -1,10 +1,10 @@
-"""Runs a command: reads its options, and reports how it ended."""
+"""Runs a command, and reports how it ended."""
 
-import re
 import shlex
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,15 +12,29 @@ import typer
 
 from control.checkup import check_desktop
 from desktop.processes import stop_on_signals
+from desktop.session import has_screen
+from display.summary import summarise
 from display.terminal import Terminal
-from records.box import Box
-from records.calibration import MAX_RESTART_ACTIONS, Action
 from records.errors import UserError
+from training import workspaces
 from training.commands import Job
+from training.methods import changed, preset
 from training.options import Options
 
 ROOT = Path(__file__).parents[1]
 IS_CHECKOUT = (ROOT / "bot.py").exists()
+PROGRAM = "flapbot" if not IS_CHECKOUT else "py bot.py" if sys.platform == "win32" else "./run"
+
+_WORK: dict[str | None, Callable[[Job], None]] = {
+    None: Job.everything,
+    "demo": Job.demo,
+    "calibrate": Job.calibrate,
+    "train": Job.train,
+    "train --live": Job.train_live,
+    "train --twin": Job.train_in_twin,
+    "replay": Job.replay,
+    "compare": Job.compare,
+}
 
 
 @contextmanager
@@ -33,41 +47,80 @@ def errors_reported() -> Iterator[None]:
         raise typer.Exit(1) from None
 
 
-def options_of(region: str | None, restart: str | None, **plain: Any) -> Options:
+def options_of(**given: Any) -> Options:
     return Options(
         home=(ROOT if IS_CHECKOUT else Path(typer.get_app_dir("flapbot"))) / "workspaces",
-        region=None if region is None else Box.parse(region),
-        restart=parse_restart(restart or ""),
         interactive=sys.stdin is not None and sys.stdin.isatty(),
-        **plain,
+        **given,
     )
 
 
-def parse_restart(text: str) -> tuple[Action, ...]:
-    """Reads 'enter', '400, 300' or 'enter, 400,300, space'."""
-    found = re.findall(r"(-?[0-9]{1,6})\s*,\s*(-?[0-9]{1,6})|([^\s,;]+)", text.lower())
-    actions = tuple(name or (int(x), int(y)) for x, y, name in found if name != "click")
-    if len(actions) > MAX_RESTART_ACTIONS:
-        raise UserError(f"--restart takes at most {MAX_RESTART_ACTIONS} keys and points.")
-    return actions
+def demo_shows(hidden: bool) -> bool:
+    return has_screen() and not hidden
 
 
 def doctor() -> bool:
-    return Terminal().findings(check_desktop())
+    terminal = Terminal()
+    all_ok = terminal.findings(check_desktop())
+    terminal.say(f"Nothing was saved. Next: {PROGRAM} {'demo' if all_ok else 'doctor'}")
+    return all_ok
 
 
-def run(work: Callable[[Job], None], options: Options, *, is_demo: bool) -> None:
-    with closing(Terminal()) as terminal:
+def run(command: str | None, options: Options) -> None:
+    if command != "compare" and not options.names:  # Refuse nonsense before a browser opens.
+        changed(preset(options.settings.method), options.settings)
+    if command == "report":
+        _report(options)
+        return
+    with closing(_terminal_for(options)) as terminal:
         job = Job(options, terminal)
-        # Being stopped is how most commands end.
-        with suppress(KeyboardInterrupt):
-            work(job)
-        program = (
-            "flapbot" if not IS_CHECKOUT else "py bot.py" if sys.platform == "win32" else "./run"
+        with suppress(KeyboardInterrupt):  # Being stopped is how most commands end.
+            _WORK[command](job)
+    if command == "compare":
+        _end_comparison(job, terminal)
+    elif command == "demo":
+        folder = ["--dir", str(job.options.folder)]
+        summarise(job, terminal, partial(_after_demo, folder))
+    else:
+        summarise(job, terminal, partial(_command_line, options))
+
+
+def _terminal_for(options: Options) -> Terminal:
+    if not options.is_watched:
+        return Terminal()
+    from display.viewer import Viewer
+
+    return Viewer(options)
+
+
+def _report(options: Options) -> None:
+    from display.report import write_report  # Matplotlib is slow to import.
+
+    terminal = Terminal()
+    workspace, source = workspaces.off_screen(options, terminal)
+    folder = Job(options, terminal).saved_run(workspace)
+    write_report(workspace, source, folder)
+    terminal.say(f"Saved {folder.report_path} and {folder.history_path}.")
+    terminal.say(f"Next: open {folder.report_path.resolve().as_uri()}")
+
+
+def _end_comparison(job: Job, terminal: Terminal) -> None:
+    from display.comparison import show_comparison
+
+    if job.workspace and job.comparison:
+        show_comparison(job.comparison, job.workspace.comparison_path, terminal)
+        terminal.say(
+            f"Next, to keep a champion: {_command_line(job.options, 'train')} --method NAME"
         )
-        words = ["--dir", str(options.folder)] if options.folder else []
-        words += ["--url", options.url] if options.url else []
-        rerun = f"{program} {{}} {shlex.join(words)}".strip()
-        if is_demo:
-            rerun = f"open a Flappy Bird game in your browser, and run {program}"
-        terminal.summary(job.workspace, job.standing, rerun)
+
+
+def _after_demo(folder: list[str], command: str, *name: str) -> str:
+    if command == "report":
+        return f"{PROGRAM} {shlex.join([command, *name, *folder])}"
+    return f"open a Flappy Bird game in your browser, and run {PROGRAM}"
+
+
+def _command_line(options: Options, *words: str) -> str:
+    words += ("--dir", str(options.folder)) if options.folder else ()
+    words += ("--url", options.url) if options.url and words[0] != "report" else ()
+    return f"{PROGRAM} {shlex.join(words)}"

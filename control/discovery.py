@@ -78,7 +78,10 @@ class BirdHunt:
         for rhythm, other_rhythm in cycle([(_BRISK, _RAPID), (_LATE, _BRISK)]):
             panel = self._panel or click_panel(rig)
             # Above the middle, where a score screen seldom has a button.
-            click = panel.centre[0], panel.top + round(0.3 * panel.height)
+            points = [
+                (panel.centre[0], panel.top + round(s * panel.height)) for s in (0.3, 0.1, 0.8)
+            ]
+            click = next(filter(rig.may_click, points), points[0])
             by_key = Controls(flap=flap or "space", restart=restart)
             by_click = Controls(flap=click, restart=restart)
             once_focused = by_key.after(click)

@@ -7,10 +7,21 @@ from desktop.window import TITLE_CHANGED
 from records.box import Box
 from records.calibration import Game
 from records.devices import Image
+from records.errors import UserError
 from vision.recognition import Recogniser
 
 Say = Callable[[str], None]
 _LOOK_EVERY_S = 0.5
+_RELOAD_S = 3.0
+
+
+class LeftThePage(UserError):
+    def __init__(self, spot: tuple[int, int]) -> None:
+        super().__init__(
+            f"A click at {spot[0]},{spot[1]} in the game's window left the page. "
+            "It will never click there again.\nGo back to the game, and start again."
+        )
+        self.spot = spot
 
 
 class Locator:
@@ -68,13 +79,15 @@ def await_clear(rig: Rig, views: Sequence[Image]) -> None:
 
     A new title is another tab, unless the box goes on looking like one of the views.
     """
-    alike = 0
+    alike, spot, began_s = 0, rig.suspect_spot(), rig.now()
     while True:
         try:
             return rig.guard()
         except Interrupted as interruption:
             retitled = str(interruption) == TITLE_CHANGED and bool(views)
             alike = alike + 1 if retitled and Recogniser(views).resembles(rig.glimpse()) else 0
+        if spot and retitled and not alike and rig.now() > began_s + _RELOAD_S:
+            raise LeftThePage(spot)
         if alike > 4:
             rig.devices.focus.accept_title()
         rig.wait(0.1)

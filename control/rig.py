@@ -1,5 +1,6 @@
 """The bot's eyes and hands on one box of the screen, and the guards that keep input in the game."""
 
+import math
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -18,8 +19,11 @@ _POLL_S = 0.001
 _EARLY_S = 0.004
 _PATIENCE_S = 0.04
 _GUARD_EVERY_S = 0.1
+_SHOW_EVERY_S = 0.03
 _HANDS_OFF_S = 3.0
 _SUSPEND_S = 2.0
+_PAGE_CHANGE_S = 3.0
+_OFF_LIMITS_PX = 40
 
 
 class Interrupted(Exception):
@@ -39,6 +43,8 @@ class Devices:
     focus: Focus
     check: Callable[[], None] = lambda: None
     """Raises if the user has asked to stop or the browser has died."""
+    off_limits: tuple[tuple[int, int], ...] = ()
+    """Spots in the game's window that are never clicked."""
 
 
 class Rig:
@@ -46,8 +52,13 @@ class Rig:
         self.devices = devices
         self.now = devices.clock.now
         self.frame_s = 1 / 60
+        self.onlooker: Callable[[Shot], None] | None = None
+        """Is shown some frames once they have been dealt with, and none with another window."""
+        self.familiar: set[Action] = set()
+        """What it has pressed before, and so is not to blame if the page changes."""
+        self._new_click: tuple[float, tuple[int, int]] | None = None
         self._held: Action | None = None
-        self._release_s = self._guarded_s = self._hands_off_s = float("-inf")
+        self._release_s = self._guarded_s = self._hands_off_s = self._shown_s = float("-inf")
         self._pointer: tuple[int, int] | None = None
         self.aim(place)
 
@@ -61,6 +72,7 @@ class Rig:
         """The next new frame. If none comes soon, the very same image with a later time."""
         began_s = self.now()
         if self._last:
+            self._show(self._last)
             self._sleep_until(self._last.time_s + self.frame_s - _EARLY_S)
         while True:
             time_s = self.now()
@@ -99,15 +111,40 @@ class Rig:
         self.release()
         self.guard()
         time_s = self.now()
-        self._held, self._release_s = action, time_s + HOLD_S
+        self._release_s = time_s + HOLD_S
         if isinstance(action, str):
+            self._held = action
             self.devices.keys.key_down(action)
         else:
-            x = self.place.left + round(action[0] * self.place.width / self.size[0])
-            y = self.place.top + round(action[1] * self.place.height / self.size[1])
-            self.devices.keys.mouse_down(x, y)
-            self._pointer = x, y
+            self._click(action)
         return time_s
+
+    def suspect_spot(self) -> tuple[int, int] | None:
+        """Where in the game's window it has just clicked for the first time."""
+        time_s, spot = self._new_click or (-math.inf, None)
+        return spot if self.now() - time_s < _PAGE_CHANGE_S else None
+
+    def may_click(self, point: tuple[int, int]) -> bool:
+        spot = self._in_window(point)
+        return all(math.dist(spot, each) > _OFF_LIMITS_PX for each in self.devices.off_limits)
+
+    def _click(self, point: tuple[int, int]) -> None:
+        if point not in self.familiar:
+            if not self.may_click(point):
+                return
+            self.familiar.add(point)
+            self._new_click = self.now(), self._in_window(point)
+        self._held, pointer = point, self._on_screen(point)
+        self.devices.keys.mouse_down(*pointer)
+        self._pointer = pointer
+
+    def _on_screen(self, point: tuple[int, int]) -> tuple[int, int]:
+        x = self.place.left + round(point[0] * self.place.width / self.size[0])
+        return x, self.place.top + round(point[1] * self.place.height / self.size[1])
+
+    def _in_window(self, point: tuple[int, int]) -> tuple[int, int]:
+        (x, y), window = self._on_screen(point), self.devices.focus.window_box() or self.place
+        return x - window.left, y - window.top
 
     def release(self) -> None:
         held, self._held = self._held, None
@@ -124,7 +161,14 @@ class Rig:
         self.devices.check()
         if reason := self.devices.focus.obstacle(self.place) or self._user_has_pointer():
             self.release()
+            self._shown_s = self.now()
             raise Interrupted(reason)
+
+    def _show(self, shot: Shot) -> None:
+        if self.onlooker and shot.time_s - self._shown_s > _SHOW_EVERY_S:
+            self.guard()
+            self._shown_s = shot.time_s
+            self.onlooker(shot)
 
     def _user_has_pointer(self) -> str | None:
         """Only once the bot has clicked, and until the pointer has rested for a while."""

@@ -1,7 +1,8 @@
 """Whether input would reach the game's window. Each system has its own file behind this."""
 
 import sys
-from contextlib import AbstractContextManager, closing
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, closing, contextmanager
 
 from desktop.window import WindowFocus
 
@@ -14,3 +15,13 @@ def open_focus() -> AbstractContextManager[WindowFocus]:
     else:
         from desktop.focus_x11 import X11Focus as SystemFocus
     return closing(SystemFocus())
+
+
+@contextmanager
+def focus_kept() -> Iterator[None]:
+    """For opening a window, which most systems would hand the keyboard."""
+    with open_focus() as focus:
+        holder = focus.focused()
+        yield
+        if holder:
+            focus.adopt(holder)

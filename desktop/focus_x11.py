@@ -17,7 +17,7 @@ WINDOW_GONE = (error.BadWindow, error.BadDrawable, error.BadMatch)
 # Window managers refuse an application's request for the focus, but not a pager's.
 FROM_PAGER = 2
 TITLE_PROPERTIES = ("_NET_WM_NAME", "WM_NAME")
-LAYOUT_QUESTIONS = ("windows", "focus", "area")
+LAYOUT_QUESTIONS = ("windows", "area")
 
 
 class X11Focus(WindowFocus):
@@ -40,7 +40,7 @@ class X11Focus(WindowFocus):
         return self._ask("windows", self._list_windows, [])
 
     def _has_keyboard(self, window: Window) -> bool:
-        has_focus = self._ask("focus", lambda: self._holds_focus(window), False)
+        has_focus = self._ask(("focus", window.handle), lambda: self._holds_focus(window), False)
         return has_focus and not self._keyboard_is_grabbed
 
     def _client_area(self, window: Window) -> Box | None:

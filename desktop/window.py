@@ -52,6 +52,9 @@ class WindowFocus(ABC):
         wait_until(lambda: self._has_keyboard(window), ACTIVATION_S)
         self._game_titles = frozenset({self._title_letters()})
 
+    def focused(self) -> Window | None:
+        return next(filter(self._has_keyboard, self.windows()), None)
+
     def accept_title(self) -> None:
         """Count the window's present title as the game's too, until the next claim.
 

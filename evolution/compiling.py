@@ -1,6 +1,7 @@
 """Compiles functions with numba, and caches them on disk without ever running stale code."""
 
 import hashlib
+import inspect
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -25,8 +26,10 @@ def inlined(function: Function) -> Function:
 def kernel(function: Function) -> Function:
     """A function for Python to call, from any thread. Define it after all that it calls."""
     # numba only watches the kernel's own file, but it names the cache after the function.
-    digest = hashlib.sha256()
-    for path in sorted(_source_files(function) | {lanes.__file__, __file__}):
+    files, numbers = {lanes.__file__, __file__}, set[str]()
+    _gather(function, files, numbers)
+    digest = hashlib.sha256(repr(sorted(numbers)).encode())
+    for path in sorted(files):
         digest.update(Path(path).read_bytes())
     function.__qualname__ += f"_{digest.hexdigest()[:12]}"
     try:
@@ -35,10 +38,14 @@ def kernel(function: Function) -> Function:
         return cast(Function, _njit(nogil=True, **_OPTIONS)(function))
 
 
-def _source_files(function: Any) -> set[str]:
-    files = {function.__code__.co_filename}
+def _gather(function: Any, files: set[str], numbers: set[str]) -> None:
+    """The source files and the constants that the compiled function depends on."""
+    files.add(function.__code__.co_filename)
     for name in function.__code__.co_names:
-        callee = getattr(function.__globals__.get(name), "py_func", None)
-        if callee is not None:
-            files |= _source_files(callee)
-    return files
+        value = function.__globals__.get(name)
+        if hasattr(value, "py_func"):
+            _gather(value.py_func, files, numbers)
+        elif isinstance(value, type):
+            files.add(inspect.getfile(value))
+        elif isinstance(value, int | float):
+            numbers.add(f"{name}={value!r}")

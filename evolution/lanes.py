@@ -13,6 +13,7 @@ import numba
 import numpy as np
 from llvmlite import ir
 from numba import extending
+from numba.core import cgutils as _cgutils
 from numpy.typing import NDArray
 
 LANES = 32
@@ -24,6 +25,7 @@ Floats: TypeAlias = NDArray[np.float32]
 
 _types: Any = numba.types
 _extending: Any = extending
+cgutils: Any = _cgutils
 _FLOATS = ir.VectorType(ir.FloatType(), LANES)
 _INDEX = ir.IntType(32)
 
@@ -129,6 +131,27 @@ def any_lane(typing: Any, mask: Any) -> Any:
         return builder.icmp_unsigned("!=", builder.bitcast(vector, bits), bits(0))
 
     return _types.boolean(mask), _lowering(emit)
+
+
+def _call(builder: Any, name: str, result: Any, vector: Any, flags: tuple[str, ...] = ()) -> Any:
+    signature = ir.FunctionType(result, [_FLOATS])
+    function = cgutils.get_or_insert_function(builder.module, signature, f"{name}.v{LANES}f32")
+    return builder.call(function, [vector], fastmath=flags)
+
+
+@_intrinsic
+def floor(typing: Any, value: Any) -> Any:
+    return _LANES(value), _lowering(lambda builder, a: _call(builder, "llvm.floor", _FLOATS, a))
+
+
+@_intrinsic
+def least_lane(typing: Any, value: Any) -> Any:
+    """The least of the lanes, as a plain number. None may be NaN."""
+
+    def emit(builder: Any, vector: Any) -> Any:
+        return _call(builder, "llvm.vector.reduce.fmin", ir.FloatType(), vector, ("nnan",))
+
+    return _types.float32(value), _lowering(emit)
 
 
 def _address(context: Any, builder: Any, signature: Any, values: Any, stride: int) -> Any:

@@ -3,13 +3,16 @@
 import json
 import os
 from pathlib import Path
-from typing import ClassVar, Self
+from typing import Annotated, Any, ClassVar, Self
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from records.errors import UserError
 
 MAX_FILE_BYTES = 32 * 2**20
+
+Count = Annotated[int, Field(ge=0, le=10**15)]
+Name = Annotated[str, Field(min_length=1, max_length=64)]
 
 
 def write_atomically(path: Path, content: bytes) -> None:
@@ -41,6 +44,18 @@ def read_limited(path: Path) -> bytes:
     return content
 
 
+def numbered(folder: Path, suffix: str = "") -> list[Path]:
+    """The entries that are named by a number, in its order."""
+    paths = (p for p in folder.glob("*") if p.suffix == suffix and p.stem.isdecimal())
+    return sorted(paths, key=lambda path: int(path.stem))
+
+
+def first_problem(error: ValidationError, whole: str) -> str:
+    first = error.errors()[0]
+    place = ".".join(map(str, first["loc"])) or whole
+    return f"{place}: {first['msg'].removeprefix('Value error, ')}"
+
+
 class Record(BaseModel):
     """Part of a file. A misspelt field or a number that is not finite is refused."""
 
@@ -59,6 +74,11 @@ class Document(Record):
         write_atomically(path, ("{\n" + ",\n".join(lines) + "\n}\n").encode())
 
     @classmethod
+    def upgraded(cls, fields: dict[str, Any]) -> dict[str, Any]:
+        """The fields of an earlier version, as this one has them."""
+        return fields
+
+    @classmethod
     def load(cls, path: Path) -> Self:
         try:
             fields = json.loads(read_limited(path))
@@ -67,14 +87,16 @@ class Document(Record):
         if not isinstance(fields, dict) or fields.pop("kind", None) != cls.KIND:
             raise UserError(f'{path} is not a {cls.KIND} file: its "kind" must be "{cls.KIND}".')
         version = fields.pop("version", None)
-        if version != cls.VERSION:
+        if version not in range(1, cls.VERSION + 1):
             raise UserError(
-                f"{path} has format version {version!r}, and this Flapbot reads version "
+                f"{path} has format version {version!r}, and this Flapbot reads up to version "
                 f"{cls.VERSION}. If a newer Flapbot wrote it, update this one."
             )
         try:
+            fields = fields if version == cls.VERSION else cls.upgraded(fields)
+        except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
+            raise UserError(f"{path} is not a whole {cls.KIND} of version {version}.") from error
+        try:
             return cls.model_validate(fields)
         except ValidationError as error:
-            first = error.errors()[0]
-            place = ".".join(map(str, first["loc"])) or cls.KIND
-            raise UserError(f"{path} has a wrong {place}: {first['msg']}.") from error
+            raise UserError(f"{path} has a wrong {first_problem(error, cls.KIND)}.") from error

@@ -4,16 +4,29 @@ Times are as the bot sees them: a delay runs from a press to the capture time at
 curve starts.
 """
 
+from collections.abc import Sequence
 from typing import Annotated, Self
 
+import numpy as np
 from pydantic import Field, model_validator
 
 from records.files import Record
+from records.track import Series
 
 Length = Annotated[float, Field(ge=0, le=1e5)]
 Size = Annotated[float, Field(gt=0, le=1e5)]
 Place = Annotated[float, Field(ge=-1e5, le=1e5)]
 Moment = Annotated[float, Field(ge=0, le=2)]
+
+
+def drop(curve: Sequence[float] | Series, ages_s: Series) -> Series:
+    """How far below its start a flap has taken the bird. `curve` has the fields of a `Flap`."""
+    speed, gravity, max_fall, lift, lift_s = curve
+    speed = max(speed, -max_fall)
+    thrown_s = np.minimum(ages_s, (max_fall + speed) / gravity)
+    throw = (gravity * thrown_s - speed) * ages_s - gravity * thrown_s**2 / 2
+    path: Series = throw - lift * np.clip(ages_s / lift_s, 0, 1)
+    return path
 
 
 class Flap(Record):
@@ -33,6 +46,9 @@ class Flap(Record):
     @property
     def rise(self) -> float:
         return self.lift + max(self.speed, 0) ** 2 / (2 * self.gravity)
+
+    def drop(self, ages_s: Series) -> Series:
+        return drop([value for _, value in self], ages_s)
 
 
 class Hitbox(Record):

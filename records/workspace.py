@@ -1,40 +1,21 @@
 """A workspace: the folder with one game's calibration, templates, champion and runs."""
 
-import io
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 import filelock
-import numpy as np
-import PIL.Image
 
-from records.calibration import MAX_AREA_PX, Calibration, Game, PipeEnds
-from records.champion import Champion
-from records.devices import Image
+from records.calibration import Calibration, Game, PipeEnds
 from records.errors import UserError
-from records.files import read_limited, write_atomically
+from records.files import numbered
+from records.observations import OffLimits
+from records.pictures import load_picture, save_picture
+from records.run_folder import DEFAULT_RUN, RunFolder
 
 EARLIER_KEPT = 10
 _SMALLEST_TEMPLATE_PX = 10
-
-
-def save_picture(path: Path, image: Image) -> None:
-    png = io.BytesIO()
-    PIL.Image.fromarray(np.ascontiguousarray(image[..., 2::-1])).save(png, "PNG", compress_level=3)
-    write_atomically(path, png.getvalue())
-
-
-def load_picture(path: Path) -> Image:
-    try:
-        with PIL.Image.open(io.BytesIO(read_limited(path)), formats=["PNG"]) as picture:
-            if max(picture.size) > MAX_AREA_PX:
-                raise UserError(f"{path} is larger than the limit of {MAX_AREA_PX} px a side.")
-            rgba = np.asarray(picture.convert("RGBA"))
-    except (OSError, SyntaxError, ValueError, PIL.Image.DecompressionBombError) as error:
-        raise UserError(f"{path} is not a whole PNG picture.\nCalibrate again.") from error
-    return np.ascontiguousarray(rgba[..., [2, 1, 0, 3]])
 
 
 class Workspace:
@@ -43,9 +24,18 @@ class Workspace:
         self.calibration_path = folder / "calibration.json"
         self.picture_path = folder / "calibration.png"
         self.failure_path = folder / "failure.png"
-        self.champion_path = folder / "best.json"
+        self.flaps_path = folder / "flaps.json"
+        self.off_limits_path = folder / "off-limits.json"
+        self.comparison_path = folder / "compare.png"
         self.templates = folder / "templates"
-        self.runs = folder / "runs"
+
+    def run(self, name: str = DEFAULT_RUN) -> RunFolder:
+        return RunFolder(self.folder, name)
+
+    def runs(self) -> dict[str, RunFolder]:
+        """Those that have begun, by name."""
+        names = [DEFAULT_RUN, *sorted(path.name for path in self.folder.glob("runs/*/"))]
+        return {name: self.run(name) for name in names if self.run(name).files}
 
     @property
     def is_calibrated(self) -> bool:
@@ -79,14 +69,16 @@ class Workspace:
             )
         return Calibration.load(self.calibration_path)
 
-    def load_champion(self) -> Champion:
-        if not self.champion_path.exists():
-            raise UserError(f"There is no champion in {self.folder}.\nRun train first.")
-        return Champion.load(self.champion_path)
+    def load_off_limits(self) -> OffLimits:
+        path = self.off_limits_path
+        return OffLimits.load(self.inside(path)) if path.exists() else OffLimits()
 
     def load_game(self) -> Game:
         calibration = self.load_calibration()
-        top, bottom, *views = map(self._load_template, _template_names(calibration.views))
+        top, bottom, *views = (
+            load_picture(self.inside(self.templates / name))
+            for name in _template_names(calibration.views)
+        )
         area = calibration.area
         if any(view.shape[:2] != (area.height, area.width) for view in views):
             raise UserError(
@@ -105,7 +97,7 @@ class Workspace:
 
     def save_game(self, game: Game) -> None:
         """`calibration.json` comes last, so a kill never leaves it with the wrong pictures."""
-        self.keep_earlier(self.calibration_path, self.templates, self.picture_path)
+        self.keep_earlier(self.calibration_path, self.templates, self.picture_path, self.flaps_path)
         pictures = (game.ends.top, game.ends.bottom, *game.views)
         for name, picture in zip(_template_names(len(game.views)), pictures, strict=True):
             save_picture(self.templates / name, picture)
@@ -118,7 +110,7 @@ class Workspace:
         if not present:
             return None
         shelf = self.folder / "earlier"
-        numbers = sorted(int(path.name) for path in shelf.glob("*") if path.name.isdecimal())
+        numbers = [int(path.name) for path in numbered(shelf)]
         folder = shelf / str(max(numbers, default=0) + 1)
         try:
             folder.mkdir(parents=True)
@@ -130,11 +122,10 @@ class Workspace:
             raise UserError(f"Cannot move files to {folder}: {error.strerror}.") from error
         return folder
 
-    def _load_template(self, name: str) -> Image:
-        path = self.templates / name
+    def inside(self, path: Path) -> Path:
         if not path.resolve().is_relative_to(self.folder.resolve()):
             raise UserError(f"{path} links to a file outside its workspace.\nCopy the file in.")
-        return load_picture(path)
+        return path
 
 
 def _template_names(views: int) -> list[str]:

@@ -20,11 +20,12 @@ from records.devices import Image
 from records.errors import UserError
 from records.flight import Ending, Flight
 from records.model import Model
+from records.observations import MAX_POINTS, Flaps
 from records.scene import Scene
 from records.track import Track
 from training.options import Hints
 from training.surveying import first_model, survey
-from twin.fit import fit_model
+from twin.fit import fit_free_flaps, model_from
 from twin.fit_flap import FlapFit, fit_flap
 from vision.bird_learning import bird_at, learn_bird
 from vision.layout import play_area, whole
@@ -52,6 +53,7 @@ class Findings:
     game: Game
     example: tuple[Shot, Scene]
     """A frame of a flight, and what vision found in it."""
+    flaps: Flaps
 
 
 class Calibrator:
@@ -220,12 +222,18 @@ class Calibrator:
                 "Calibrate again. If it fails the same way, this game is not one that it can learn."
             )
         # The hovers were flown in the loose box, but a flap's curve is the same at any height.
-        model = fit_model([*self._hovers, *found.flights], guess)
+        flights = [*self._hovers, *found.flights]
+        fit = fit_free_flaps(flights, guess)
+        model = model_from(fit, flights, guess)
         views = _distinct(self._views)
         calibration = Calibration(
             area=self._rig.place, controls=controls, bird=bird, views=len(views), model=model
         )
-        return Findings(Game(calibration, pipes.ends, views, is_new=True), found.example)
+        flaps = Flaps(
+            points=fit.points[-MAX_POINTS:].round(4).tolist() if fit else (),
+            delays_s=fit.delays_s.round(4).tolist() if fit else (),
+        )
+        return Findings(Game(calibration, pipes.ends, views, is_new=True), found.example, flaps)
 
     def _keep_views(self, player: Player) -> None:
         self._views += [*player.launcher.starter.waiting_views, self._patiently(self._rig.snapshot)]

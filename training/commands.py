@@ -2,41 +2,38 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
 
 from game.server import serve
 from records.calibration import Game
 from records.champion import Champion
-from records.checkpoint import Generation
 from records.errors import UserError
-from records.flight import Ending, Flight
+from records.flight import Flight
+from records.history import Generation
+from records.method import Method
 from records.model import Model
+from records.run_folder import RunFolder
 from records.workspace import Workspace
-from training import workspaces
-from training.desk import Desk, open_desk
-from training.live_stage import live_generation, pilot_for
+from training import comparing, workspaces
+from training.desk import Desk, minding_clicks, open_desk, with_deadline
+from training.hand_written import load_program
 from training.modelling import same_game, same_pace
-from training.options import Options, Progress, Standing
-from training.playing import play, worth_breeding
+from training.naming import choose_run, named_run, unused_run
+from training.options import Options
+from training.playing import is_outdated, play, worth_breeding
+from training.progress import Progress, Standing
 from training.run import Run
 from training.setting_up import calibrate
 from training.sitting import Sitting, real_time
-from training.twin_stage import adapt, breed_in_twin
+from training.trainer import REBREEDING_S, Trainer
+from training.twin_stage import adapt, can_adapt
 
-LIVE_GENERATIONS = 2
-"""How many follow the breeding in the twin."""
 DEMO_PIPES = 25
 _DEMO_MINUTES = 5.0
 _HOW_TO_STOP = "To stop it, press Ctrl-C here or move the pointer into a corner of the screen."
-_REBREEDING_S = 10.0
-_HOPELESS_PIPES = 30
 _SAVE_EVERY_FLIGHTS = 30
-
-
-class TimeUp(KeyboardInterrupt):
-    """Unwinds as Ctrl-C does, so that all is saved in the same way."""
 
 
 @dataclass
@@ -47,8 +44,10 @@ class Job:
     progress: Progress
     opener: Callable[[Options], AbstractContextManager[Desk]] = open_desk
     workspace: Workspace | None = None
+    folder: RunFolder | None = None
     sitting: Sitting | None = None
-    _check: Callable[[], None] | None = None
+    comparison: dict[str, list[comparing.Trial]] = field(default_factory=dict)
+    _check: Callable[[], None] = lambda: None
 
     @property
     def standing(self) -> Standing | None:
@@ -57,16 +56,16 @@ class Job:
     def everything(self, enough_pipes: int | None = None) -> None:
         with (
             self._at_game(recalibrate=self.options.fresh) as (workspace, game, desk),
-            self._run(workspace, live_only=False) as run,
+            self._trainer(workspace) as trainer,
         ):
-            model = game.calibration.model
-            untrained = not run.champion or run.state.search or _outdated(run.champion, model)
+            run, model = trainer.run, game.calibration.model
+            untrained = not run.champion or run.state.search or is_outdated(run.champion, model)
             if untrained:
-                self._breed(run, model, self.options.generations)
+                trainer.breed(model)
             with self._sitting(workspace, game, desk) as sitting:
                 if untrained:
-                    self._live(run, sitting, LIVE_GENERATIONS)
-                self._play_on(run, sitting, enough_pipes)
+                    trainer.live(sitting)
+                self._play_on(trainer, sitting, enough_pipes)
 
     def demo(self) -> None:
         options = self.options
@@ -85,61 +84,96 @@ class Job:
             pass
 
     def train(self) -> None:
-        options = self.options
         with (
             self._at_game(timed=False) as (workspace, game, desk),
-            self._run(workspace, live_only=False) as run,
+            self._trainer(workspace) as trainer,
         ):
-            self._breed(run, game.calibration.model, options.generations, options.minutes)
+            trainer.breed(game.calibration.model, self.options.minutes)
             with self._sitting(workspace, game, desk) as sitting:
-                self._live(run, sitting, LIVE_GENERATIONS)
-                model = sitting.modeller.refit()
-                if run.champion and worth_breeding(run.champion, model):
-                    self._rebreed(run, model)
+                trainer.live(sitting)
+                model, champion = sitting.modeller.refit(), trainer.run.champion
+                if champion and worth_breeding(champion, model):
+                    trainer.rebreed(model)
 
     def train_live(self) -> None:
         with (
             self._at_game() as (workspace, game, desk),
-            self._run(workspace, live_only=True) as run,
+            self._trainer(workspace, live_only=True) as trainer,
             self._sitting(workspace, game, desk) as sitting,
         ):
-            self._live(run, sitting, self.options.generations)
+            trainer.live(sitting, self.options.generations)
 
     def train_in_twin(self) -> None:
-        options, source = self.options, workspaces.named(self.options)
-        source = source or next(iter(workspaces.calibrated(options.home)), None)
-        self.workspace = source or Workspace(options.home / "bundled-twin")
-        if source is None:
-            self.progress.say("No game is calibrated, so this trains on the bundled game's twin.")
-        model = (source or workspaces.SHIPPED).load_calibration().model
-        with self.workspace.locked(), self._run(self.workspace, live_only=False) as run:
-            self._breed(run, model, options.generations, options.minutes)
+        self.workspace, source = workspaces.off_screen(self.options, self.progress)
+        model = source.load_calibration().model
+        with self.workspace.locked(), self._trainer(self.workspace) as trainer:
+            trainer.breed(model, self.options.minutes)
 
-    def replay(self, path: Path | None) -> None:
-        champion = Champion.load(path) if path else None
+    def compare(self) -> None:
+        options, first = self.options, self.options.seed or 0
+        self.workspace, source = workspaces.off_screen(options, self.progress)
+        comparing.compare(
+            comparing.contenders(self.workspace, list(options.names), options.settings),
+            source.load_calibration().model,
+            self.progress,
+            self.comparison,
+            seeds=range(first, first + (options.seeds or comparing.DEFAULT_SEEDS)),
+            steps=options.steps or comparing.DEFAULT_STEPS,
+        )
+
+    def replay(self) -> None:
+        """A name with a dot or a folder in it is a file: a champion, or a hand-written program."""
+        files = (Path(name).expanduser() for name in self.options.names)
+        path = next((each for each in files if each.suffix or len(each.parts) > 1), None)
+        program = load_program(path) if path and path.suffix.lower() != ".json" else None
+        champion = Champion.load(path) if path and not program else None
         if not path and (workspace := workspaces.named(self.options)):
             workspace.load_calibration()
-            workspace.load_champion()
+            self.saved_run(workspace).load_champion()
         with self._at_game(known=not path) as (workspace, game, desk):
-            champion, model = champion or workspace.load_champion(), game.calibration.model
-            if not same_game(champion.model, model):
-                raise UserError(
-                    f"{path or workspace.champion_path} is the champion of another game.\n"
-                    "Open that game, or run train to breed one for this game."
-                )
-            if not same_pace(champion.model, model) if path else _outdated(champion, model):
-                self.progress.stage("Adapting a copy to the speed and the delay here")
-                champion = adapt(champion, model, report=self._report)
-            if not workspace.champion_path.exists():
-                champion.save(workspace.champion_path)
-            copy = [champion]
+            model = game.calibration.model
+            if program:
+                champion = Champion(method="written", generation=0, model=model, controller=program)
+            elif champion and path:
+                champion = self._fitted(champion, path, model, not same_pace(champion.model, model))
+                if not workspace.run().champion_path.exists():
+                    self.folder = workspace.run()
+                    champion.save(self.folder.champion_path)
+            else:
+                self.folder = folder = self.saved_run(workspace)
+                champion = folder.load_champion()
+                outdated = is_outdated(champion, model)
+                champion = self._fitted(champion, folder.champion_path, model, outdated)
+                if self.options.is_watched and (saved := folder.checkpoints()):
+                    self.progress.history(saved[0].unpack_history())
 
-            def breed(refitted: Model) -> Champion:
-                copy[0] = adapt(copy[0], refitted, report=lambda _: None, seconds=_REBREEDING_S)
-                return copy[0]
+            def breed(last: Champion, refitted: Model) -> Champion:
+                return adapt(last, refitted, report=self._adapting, seconds=REBREEDING_S)
 
             with self._sitting(None, game, desk) as sitting:
-                self._play(sitting, champion, breed, lambda _: None, None)
+                breeder = breed if can_adapt(champion) else None
+                self._play(sitting, champion, breeder, lambda _: None, None)
+
+    def saved_run(self, workspace: Workspace) -> RunFolder:
+        names, settings = self.options.names, self.options.settings
+        if settings.given:
+            return choose_run(workspace, names[0] if names else None, settings)[0]
+        return named_run(workspace, names[0]) if names else workspace.run()
+
+    def _fitted(self, champion: Champion, path: Path, model: Model, outdated: bool) -> Champion:
+        if not same_game(champion.model, model):
+            raise UserError(
+                f"{path} is the champion of another game.\n"
+                "Open that game, or run train to breed one for this game."
+            )
+        if not (outdated and can_adapt(champion)):
+            return champion
+        self.progress.stage("Adapting a copy to the speed and the delay here")
+        return adapt(champion, model, report=self._adapting)
+
+    def _adapting(self, generation: Generation) -> None:
+        self.progress.generation(generation)
+        self._check()
 
     @contextmanager
     def _at_game(
@@ -151,37 +185,49 @@ class Job:
         with self.opener(options) as desk:
             progress.say(_HOW_TO_STOP)
             if timed and options.minutes:
-                desk = _with_deadline(desk, 60 * options.minutes)
+                desk = with_deadline(desk, 60 * options.minutes)
+                progress.deadline(60 * options.minutes)
             self._check = desk.devices.check
             if workspace is None and known:
                 workspace = workspaces.await_on_screen(options.home, desk, progress)
             workspace = workspace or workspaces.on_screen(options.home, desk, progress)
             self.workspace = workspace = workspace or workspaces.unused(options.home)
-            with workspace.locked():
+            with workspace.locked(), minding_clicks(desk, workspace) as desk:
                 if recalibrate or not workspace.is_calibrated:
                     yield workspace, calibrate(workspace, desk, options, progress), desk
                 else:
                     yield workspace, workspace.load_game(), desk
 
     @contextmanager
-    def _run(self, workspace: Workspace, *, live_only: bool) -> Iterator[Run]:
-        if self.options.fresh and (
-            kept := workspace.keep_earlier(workspace.champion_path, workspace.runs)
-        ):
-            self.progress.say(f"Starting afresh. The earlier champion is in {kept}.")
-        seed = self.options.seed
-        run = Run.open(workspace.runs, workspace.champion_path, seed=seed, live_only=live_only)
+    def _trainer(self, workspace: Workspace, *, live_only: bool = False) -> Iterator[Trainer]:
+        self.folder, method = self._chosen_run(workspace, live_only)
+        run = Run.open(self.folder, method, seed=self.options.seed, live_only=live_only)
         if run.generation:
             self.progress.say(f"Resuming after generation {run.generation}.")
+            self.progress.history(run.state.history)
+        elif not self.folder.is_default:
+            self.progress.say(
+                f"These settings start a new run, {self.folder.name}, with a champion of its own."
+            )
         try:
-            yield run
+            yield Trainer(run, self.options, self.progress, self._check)
         finally:
             run.save()
+
+    def _chosen_run(self, workspace: Workspace, live_only: bool) -> tuple[RunFolder, Method]:
+        options = self.options
+        name = options.names[0] if options.names else None
+        folder, method = choose_run(workspace, name, options.settings, live_only=live_only)
+        if options.watch:  # A class should see it start from nothing, and only once.
+            return unused_run(workspace, "watched"), method.model_copy(update={"thorough": False})
+        if options.fresh and (kept := workspace.keep_earlier(*folder.files)):
+            self.progress.say(f"Starting afresh. The earlier champion is in {kept}.")
+        return folder, method
 
     @contextmanager
     def _sitting(self, keeper: Workspace | None, game: Game, desk: Desk) -> Iterator[Sitting]:
         """What it learns about the game goes into the `keeper`'s calibration."""
-        self.sitting = sitting = Sitting(game, desk, self.options, self.progress)
+        self.sitting = sitting = Sitting(game, desk, self.options, self.progress, self.folder)
         try:
             with real_time():
                 yield sitting
@@ -189,49 +235,10 @@ class Job:
             sitting.player.rig.release()
             if keeper and sitting.calibration != game.calibration:
                 sitting.calibration.save(keeper.calibration_path)
+            sitting.close()
 
-    def _report(self, generation: Generation) -> None:
-        self.progress.generation(generation)
-        if self._check and generation.where == "twin":
-            self._check()  # No key is pressed in the twin, but the user may still want it to stop.
-
-    def _breed(
-        self, run: Run, model: Model, generations: int | None, minutes: float | None = None
-    ) -> None:
-        self.progress.stage("Breeding in the twin")
-        reason = breed_in_twin(
-            run,
-            model,
-            report=self._report,
-            generations=generations,
-            seconds=minutes and 60 * minutes,
-            keep_going=bool(minutes or generations),
-        )
-        expected = run.champion.evidence.expected_pipes_per_death if run.champion else None
-        self.progress.say(
-            f"Stopped: {reason}. The twin expects {expected or 0:,.0f} pipes per death."
-        )
-        if (expected or 0) < _HOPELESS_PIPES and not generations:
-            self.progress.say(f"Even the twin cannot last. {_hardship(model)}")
-
-    def _rebreed(self, run: Run, model: Model) -> Champion:
-        breed_in_twin(run, model, report=self._report, seconds=_REBREEDING_S)
-        run.state = replace(run.state, search=None)
-        assert run.champion
-        return run.champion
-
-    def _live(self, run: Run, sitting: Sitting, generations: int | None) -> None:
-        """With no number of generations, until most of one survive their whole turn."""
-        self.progress.stage("Evolving in the real game")
-        pilot = pilot_for(run, sitting.modeller.model)
-        for _ in range(generations) if generations else count():
-            flights = live_generation(run, pilot, sitting.fly, report=self._report)
-            survivors = sum(flight.ending is Ending.HANDOVER for flight in flights)
-            if not generations and not self.options.minutes and survivors > len(flights) / 2:
-                return
-
-    def _play_on(self, run: Run, sitting: Sitting, enough_pipes: int | None) -> None:
-        flights = count(1)
+    def _play_on(self, trainer: Trainer, sitting: Sitting, enough_pipes: int | None) -> None:
+        run, flights = trainer.run, count(1)
 
         def record(flight: Flight) -> None:
             run.record_live(flight)
@@ -239,13 +246,13 @@ class Job:
                 run.save_in_background()
 
         assert run.champion
-        self._play(sitting, run.champion, lambda m: self._rebreed(run, m), record, enough_pipes)
+        self._play(sitting, run.champion, lambda _, m: trainer.rebreed(m), record, enough_pipes)
 
     def _play(
         self,
         sitting: Sitting,
         champion: Champion,
-        breed: Callable[[Model], Champion],
+        breed: Callable[[Champion, Model], Champion] | None,
         record: Callable[[Flight], None],
         enough_pipes: int | None,
     ) -> None:
@@ -258,31 +265,3 @@ class Job:
             return played_out or bool(enough_pipes and now.pipes - before.pipes >= enough_pipes)
 
         play(sitting, champion, self.progress, breed=breed, record=record, is_over=is_over)
-
-
-def _outdated(champion: Champion, model: Model) -> bool:
-    alike = same_game(champion.model, model) and same_pace(champion.model, model)
-    return not alike and worth_breeding(champion, model)
-
-
-def _with_deadline(desk: Desk, seconds: float) -> Desk:
-    devices = desk.devices
-    until_s = devices.clock.now() + seconds
-
-    def check() -> None:
-        devices.check()
-        if devices.clock.now() > until_s:
-            raise TimeUp
-
-    return desk._replace(devices=replace(devices, check=check))
-
-
-def _hardship(model: Model) -> str:
-    course, hitbox, delays_s = model.course, model.hitbox, model.timing.delays_s
-    room = course.gap - hitbox.above - hitbox.below
-    return (
-        f"A flap rises {model.flap.rise:.0f} px in {room:.0f} px of room, gaps lie up to "
-        f"{course.lowest_gap - course.highest_gap:.0f} px apart in height and "
-        f"{course.spacing / course.speed:.1f} s in time, and the delay varies by "
-        f"{1000 * (delays_s[-1] - delays_s[0]):.0f} ms."
-    )

@@ -2,15 +2,19 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from typing import NamedTuple
 
 from control.keyboard import Keyboard
+from control.locating import LeftThePage
 from control.rig import Devices, WallClock
 from desktop.focus import open_focus
 from desktop.page import open_page
 from desktop.session import require_screen
 from records.box import Box
 from records.errors import UserError
+from records.observations import OffLimits
+from records.workspace import Workspace
 from training.options import Options
 from vision.screen import MssScreen
 
@@ -18,6 +22,10 @@ CLICK = "click"
 """The name of the mouse button where a key is asked for."""
 _SMALLEST_REGION_PX = 100
 _PAGE_LOAD_S = 1.5
+
+
+class TimeUp(KeyboardInterrupt):
+    """Ends a command in the same way as the user would."""
 
 
 class Desk(NamedTuple):
@@ -53,6 +61,29 @@ def open_desk(options: Options) -> Iterator[Desk]:
             keys.check_corner()
 
         yield Desk(Devices(screen, keys, WallClock(), focus, check), region)
+
+
+def with_deadline(desk: Desk, seconds: float) -> Desk:
+    devices = desk.devices
+    until_s = devices.clock.now() + seconds
+
+    def check() -> None:
+        devices.check()
+        if devices.clock.now() > until_s:
+            raise TimeUp
+
+    return desk._replace(devices=replace(devices, check=check))
+
+
+@contextmanager
+def minding_clicks(desk: Desk, workspace: Workspace) -> Iterator[Desk]:
+    """The desk never clicks where that has left the page, and one more such spot is kept."""
+    spots = workspace.load_off_limits().spots
+    try:
+        yield desk._replace(devices=replace(desk.devices, off_limits=spots))
+    except LeftThePage as error:
+        OffLimits(spots=(*spots, error.spot)).save(workspace.off_limits_path)
+        raise
 
 
 def require_room(region: Box) -> None:

@@ -7,14 +7,17 @@ from collections.abc import Callable
 
 import numpy as np
 
-from records.champion import Champion, Controller, Evidence
-from records.checkpoint import Generation
+from evolution.controllers import controller_of
+from records.champion import Champion, Evidence
+from records.controller import Controller
 from records.devices import Pilot
 from records.flight import Ending, Flight
+from records.history import Generation
+from records.method import Rewards
 from records.model import Model
-from training.methods import controller_of, genome_of
 from training.promotion import wins_live, with_flight
 from training.run import Run
+from twin.fitness import Tally, tally_of
 from twin.pilot import NetworkPilot
 
 Fly = Callable[[Pilot, float], Flight]
@@ -25,10 +28,8 @@ FINALISTS = 4
 FINALIST_PIPES = 3
 LIVE_ONLY_PIPES = 35
 """A turn this long tells a good network from a lucky one, which no twin has done for it."""
-_PROMISING_PIPES = 3
-"""Until someone passes this many, the parents may be a dead end, so strangers join them."""
 _SAMPLED_SCENES = 300
-_CLEARANCE_WORTH_S = 0.01
+_CLEARANCE_WORTH = 0.01
 
 
 def pilot_for(run: Run, model: Model) -> NetworkPilot:
@@ -41,31 +42,26 @@ def live_generation(
     run: Run, pilot: NetworkPilot, fly: Fly, *, report: Callable[[Generation], None]
 ) -> list[Flight]:
     """Fly the individuals in turn and breed from them. Returns the flights that counted."""
-    population, method, course = run.state.population, run.method, pilot.model.course
-    if not run.live_only and run.champion and run.champion.controller.shape == method.shape:
-        population = population.led_by(genome_of(run.champion.controller))
+    method, course = run.method, pilot.model.course
+    population = run.state.population if run.live_only else run.led_by_champion()
     genomes = population.genomes if run.live_only else population.genomes[:FINALISTS]
     cap_s = (LIVE_ONLY_PIPES if run.live_only else FINALIST_PIPES) * course.spacing / course.speed
-    flights, scores = [], []
+    flights, tallies, scores = [], [], []
     try:
         for genome in genomes:
             controller = controller_of(method.shape, genome)
             pilot.use(controller)
             flight = _fair_turn(pilot, fly, cap_s)
             flights.append(flight)
-            scores.append([fitness(flight, cap_s, pilot.model)])
+            tallies.append(tally_of(flight, pilot.model, cap_s))
+            scores.append([fitness(flight, tallies[-1], method.live_rewards or method.rewards)])
             _credit(run, controller, pilot.model, flight)
     except KeyboardInterrupt:
         run.save()
         raise
-    survivals_s = [flight.survival_s for flight in flights]
-    best_pipes = max(flight.pipes_passed for flight in flights)
-    strangers = None
-    if run.live_only and best_pipes < _PROMISING_PIPES:
-        strangers = method.strangers(len(genomes) // 2, run.seed, run.generation + 1)
-    population = population.tell(np.array(scores), method.breeding, strangers)
-    generation = run.advance(population, run.state.search, "live", survivals_s, best_pipes)
-    report(generation)
+    tally, told = Tally.joined(tallies), np.array(scores, np.float32)
+    population = population.tell(told, stuck=run.is_stuck(tally))
+    report(run.advance(population, run.state.search, tally, told, is_live=True))
     run.save_in_background()
     return flights
 
@@ -81,11 +77,14 @@ def _fair_turn(pilot: NetworkPilot, fly: Fly, cap_s: float) -> Flight:
             return flight
 
 
-def fitness(flight: Flight, cap_s: float, model: Model) -> float:
-    """Seconds survived. All who reach the cap are equal in that, and clearance ranks them."""
+def fitness(flight: Flight, tally: Tally, rewards: Rewards) -> float:
+    """Clearance ranks those who last their whole turn and are otherwise equal."""
+    score, model = tally.scores(rewards).item(), tally.model
     if flight.ending is not Ending.HANDOVER:
-        return min(flight.survival_s, cap_s)
-    return cap_s + _CLEARANCE_WORTH_S * (1 + max(clearance(flight, model) / model.course.gap, -0.5))
+        return float(score)
+    return float(
+        score + _CLEARANCE_WORTH * (1 + max(clearance(flight, model) / model.course.gap, -0.5))
+    )
 
 
 def clearance(flight: Flight, model: Model) -> float:

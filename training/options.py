@@ -1,15 +1,12 @@
-"""What the user asked for, and where the work reports back to."""
+"""What the user asked for."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple, Protocol
 
 from control.launching import Ask
 from records.box import Box
-from records.calibration import Action, Game
-from records.checkpoint import Generation
-from records.devices import Image
-from records.scene import Scene
+from records.calibration import Action
+from training.methods import Settings
 
 
 @dataclass(frozen=True)
@@ -29,6 +26,20 @@ class Options:
     games: int | None = None
     fresh: bool = False
     interactive: bool = False
+    names: tuple[str, ...] = ()
+    """Of runs or methods."""
+    settings: Settings = field(default_factory=Settings)
+    seeds: int | None = None
+    steps: float | None = None
+    show: bool = False
+    watch: bool = False
+    record: Path | None = None
+    offline: bool = False
+    """Whether it works in the twin alone, with no game on the screen."""
+
+    @property
+    def is_watched(self) -> bool:
+        return self.show or self.watch or self.record is not None
 
 
 @dataclass(frozen=True)
@@ -39,23 +50,3 @@ class Hints:
     clicks: bool = False
     restart: tuple[Action, ...] = ()
     ask: Ask | None = None
-
-
-class Standing(NamedTuple):
-    """How the real game has gone since the bot started."""
-
-    score: int = 0
-    record: int = 0
-    pipes: int = 0
-    deaths: int = 0
-    frames_per_s: float = 0.0
-    delay_s: float = 0.0
-
-
-class Progress(Protocol):
-    def stage(self, name: str) -> None: ...
-    def say(self, text: str) -> None: ...
-    def generation(self, generation: Generation) -> None: ...
-    def standing(self, standing: Standing) -> None: ...
-    def illustrate(self, frame: Image, scene: Scene, game: Game) -> Image:
-        """The frame, with what vision found drawn on it."""

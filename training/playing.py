@@ -6,7 +6,8 @@ from collections.abc import Callable
 from records.champion import Champion
 from records.flight import Flight
 from records.model import Model
-from training.options import Progress
+from training.modelling import same_game, same_pace
+from training.progress import Progress
 from training.promotion import expected_pipes_per_death
 from training.sitting import Sitting
 from twin.pilot import NetworkPilot
@@ -23,7 +24,7 @@ def play(
     champion: Champion,
     progress: Progress,
     *,
-    breed: Callable[[Model], Champion],
+    breed: Callable[[Champion, Model], Champion] | None,
     record: Callable[[Flight], None],
     is_over: Callable[[], bool],
 ) -> None:
@@ -37,11 +38,16 @@ def play(
             continue
         model = sitting.modeller.refit()
         better_known = sitting.standing.pipes >= 2 * bred_at_pipes + _NEWS_PIPES
-        if not is_over() and worth_breeding(champion, model, better_known):
+        if breed and not is_over() and worth_breeding(champion, model, better_known):
             progress.say("The twin was wrong, so it breeds again.")
-            champion, bred_at_pipes = breed(model), sitting.standing.pipes
+            champion, bred_at_pipes = breed(champion, model), sitting.standing.pipes
             pilot.use(champion.controller)
         gc.collect()
+
+
+def is_outdated(champion: Champion, model: Model) -> bool:
+    alike = same_game(champion.model, model) and same_pace(champion.model, model)
+    return not alike and worth_breeding(champion, model)
 
 
 def worth_breeding(champion: Champion, model: Model, better_known: bool = False) -> bool:

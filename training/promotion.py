@@ -4,23 +4,26 @@ import math
 
 import numpy as np
 
-from records.champion import Champion, Controller, Evidence
+from evolution.controllers import genome_of
+from records.champion import Champion, Evidence
+from records.controller import Controller
 from records.flight import Ending, Flight
 from records.model import Model
-from training.methods import genome_of
 from twin.courses import HARSH, LIKELY, Courses, draw_courses
-from twin.simulator import Outcome, simulate
+from twin.fitness import SAFETY, Tally
+from twin.simulator import simulate
 
 _SIGMAS = 1.645
 """A one-sided bound at 95%."""
 _TWINS_WORD_PIPES = 100
 _TRIAL_COURSES = 8192
 _ESTIMATE_COURSES = 8192
+_ENOUGH_DEATHS = 400
 # Breeding draws from seeds with other endings, so it has never seen these courses.
 _TRIAL, _ESTIMATE = 4, 5
 
 
-def _fly(controller: Controller, model: Model, courses: Courses) -> Outcome:
+def _fly(controller: Controller, model: Model, courses: Courses) -> Tally:
     return simulate(model, controller, genome_of(controller)[None], courses)
 
 
@@ -28,16 +31,19 @@ def expected_pipes_per_death(
     controller: Controller, model: Model, *, courses: int = _ESTIMATE_COURSES
 ) -> float:
     """On unseen courses. It cannot exceed the pipes flown: 40 for each course."""
-    unseen = draw_courses(model, LIKELY, courses, [0, 0, _ESTIMATE])
-    return _fly(controller, model, unseen).pipes_per_death(0)
+    for count in sorted({min(2 * _ENOUGH_DEATHS, courses), courses}):
+        tally = _fly(controller, model, draw_courses(model, LIKELY, count, [0, 0, _ESTIMATE]))
+        if tally.died.sum() >= _ENOUGH_DEATHS:
+            break
+    return tally.pipes_per_death(0)
 
 
 def wins_in_twin(newcomer: Controller, holder: Controller, model: Model, seed: int) -> bool:
     """A paired test on the same unseen courses."""
     courses = draw_courses(model, HARSH, _TRIAL_COURSES, [seed, 0, _TRIAL])
-    lead = _fly(newcomer, model, courses).scores - _fly(holder, model, courses).scores
+    new, old = (_fly(each, model, courses).scores(SAFETY) for each in (newcomer, holder))
     # The courses of one batch share their stalls, so only batches are independent.
-    leads = lead.reshape(len(courses.seeds), -1).mean(axis=1, dtype=np.float64)
+    leads = (new - old).reshape(len(courses.seeds), -1).mean(axis=1, dtype=np.float64)
     return bool(leads.mean() > _SIGMAS * leads.std() / math.sqrt(len(leads)))
 
 

@@ -2,66 +2,64 @@
 
 from __future__ import annotations
 
+import math
 import secrets
 import time
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import Literal
+from dataclasses import dataclass, field
 
+import numpy as np
+
+from evolution.controllers import genome_of
 from evolution.genetic import Population
+from evolution.lanes import Floats
+from evolution.neat_breeding import NeatPopulation
 from records.champion import Champion
-from records.checkpoint import MAX_HISTORY, Checkpoint, Generation, Search
-from records.errors import UserError
+from records.checkpoint import Checkpoint, Search, pack
 from records.flight import Flight
-from training.methods import IN_TWIN, LIVE_ONLY, Method, genome_of
+from records.history import NO_HISTORY, Generation, History, extended
+from records.method import Method
+from records.run_folder import RunFolder
 from training.promotion import with_flight
+from twin.fitness import Tally
 
-__all__ = ["Generation", "Run"]
 
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class State:
     """Replaced in one step, so that Ctrl-C never finds half a generation."""
 
-    population: Population
+    population: Population | NeatPopulation
     search: Search | None = None
-    history: tuple[Generation, ...] = ()
+    history: History = field(default_factory=lambda: NO_HISTORY)
+    """In a long run, older generations are thinned out."""
 
 
 class Run:
-    def __init__(self, method: Method, state: State, champion: Champion | None = None) -> None:
-        """A run in memory only. `open` gives one that is saved."""
-        self.method = method
-        self.state = state
-        self.champion = champion
+    def __init__(self, method: Method, seed: int, champion: Champion | None = None) -> None:
+        """A new run in memory only. `open` gives one that is saved."""
+        kind = NeatPopulation if method.shape.kind == "graph" else Population
+        self.method, self.champion = method, champion
+        self.state = State(kind.founded(method.shape, method.breeding, seed))
         self.live_only = False
-        self._paths: tuple[Path, Path] | None = None
+        self.folder: RunFolder | None = None
         self._saved_champion = champion
         self._began_s = time.perf_counter()
         self._writer = ThreadPoolExecutor(1, thread_name_prefix="checkpoint")
         self._writing: Future[None] | None = None
 
     @classmethod
-    def open(cls, run_dir: Path, champion_path: Path, *, seed: int | None, live_only: bool) -> Run:
-        """Resume the run in `run_dir`, with the seed that it has, or start one."""
-        if seed is not None and seed < 0:
-            raise UserError(f"The seed {seed} is negative. Give a whole number from 0 up.")
-        method = LIVE_ONLY if live_only else IN_TWIN
-        path = run_dir / ("live-checkpoint.json" if live_only else "checkpoint.json")
-        champion = Champion.load(champion_path) if champion_path.exists() else None
-        if path.exists():
-            saved = Checkpoint.load(path)
-            population = Population(saved.unpack(), saved.seed, saved.generation)
-            state = State(population, saved.search, saved.history)
-            run = cls(replace(method, shape=saved.shape), state, champion)
+    def open(cls, folder: RunFolder, method: Method, *, seed: int | None, live_only: bool) -> Run:
+        """Resume the folder's run, with the method and the seed that it has, or start one."""
+        champion = folder.load_champion() if folder.champion_path.exists() else None
+        if saved := folder.load_checkpoint(live_only):
+            run = cls(saved.method, saved.seed, champion)
+            run.state = State(_population_of(saved), saved.search, saved.unpack_history())
             run._began_s -= saved.elapsed_s
         else:
-            population = method.founders(secrets.randbits(32) if seed is None else seed)
-            if champion and not live_only and champion.controller.shape == method.shape:
-                population = population.led_by(genome_of(champion.controller))
-            run = cls(method, State(population), champion)
-        run.live_only, run._paths = live_only, (path, champion_path)
+            run = cls(method, secrets.randbits(32) if seed is None else seed, champion)
+            if not live_only:
+                run.state = State(run.led_by_champion())
+        run.live_only, run.folder = live_only, folder
         return run
 
     @property
@@ -74,36 +72,49 @@ class Run:
         return self.state.population.seed
 
     @property
-    def history(self) -> tuple[Generation, ...]:
-        """In a long run, older generations are thinned out."""
-        return self.state.history
+    def steps(self) -> int:
+        return int(self.state.history["steps"][-1:].sum())
 
     @property
     def elapsed_s(self) -> float:
         return time.perf_counter() - self._began_s
 
+    def led_by_champion(self) -> Population | NeatPopulation:
+        if self.champion and self.champion.controller.shape == self.method.shape:
+            return self.state.population.led_by(genome_of(self.champion.controller))
+        return self.state.population
+
+    def is_stuck(self, tally: Tally) -> bool:
+        individuals, pipes = self.method.promising
+        return bool(np.count_nonzero(tally.pipes.mean(axis=1) >= pipes) < individuals)
+
     def advance(
         self,
-        population: Population,
+        population: Population | NeatPopulation,
         search: Search | None,
-        where: Literal["twin", "live"],
-        survivals_s: list[float],
-        best_pipes: int,
+        tally: Tally,
+        scores: Floats,
+        *,
+        is_live: bool,
     ) -> Generation:
         """Take the next population, and note how the last one did."""
         expected = self.champion.evidence.expected_pipes_per_death if self.champion else None
-        if where == "twin" and search:
+        if search and not is_live:
             expected = search.expected_pipes_per_death
+        survivals_s, fitnesses = tally.survival_s.mean(axis=1), scores.mean(axis=1)
         generation = Generation(
             number=population.generation,
-            where=where,
-            best_s=max(survivals_s),
-            mean_s=sum(survivals_s) / len(survivals_s),
-            best_pipes=best_pipes,
+            is_live=is_live,
+            best_s=float(survivals_s.max()),
+            mean_s=float(survivals_s.mean()),
+            best_pipes=int(tally.pipes.max()),
             elapsed_s=self.elapsed_s,
-            expected_pipes_per_death=expected,
+            expected_pipes_per_death=math.nan if expected is None else expected,
+            best_fitness=float(fitnesses.max()),
+            mean_fitness=float(fitnesses.mean()),
+            steps=self.steps + (0 if is_live else int(tally.steps.sum(dtype=float))),
         )
-        self.state = State(population, search, (*_thinned(self.history), generation))
+        self.state = State(population, search, extended(self.state.history, generation))
         return generation
 
     def record_live(self, flight: Flight) -> None:
@@ -127,29 +138,27 @@ class Run:
             earlier.result()
 
     def _write(self, state: State, champion: Champion | None) -> None:
-        if self._paths is None:
+        if self.folder is None:
             return
-        checkpoint_path, champion_path = self._paths
         if champion and champion is not self._saved_champion:
-            champion.save(champion_path)
+            champion.save(self.folder.champion_path)
             self._saved_champion = champion
+        population = state.population
         Checkpoint(
             live_only=self.live_only,
-            seed=state.population.seed,
-            generation=state.population.generation,
+            seed=population.seed,
+            generation=population.generation,
             elapsed_s=self.elapsed_s,
-            shape=self.method.shape,
+            method=self.method,
             search=state.search,
-            history=state.history,
-            genomes=Checkpoint.pack(state.population.genomes),
-        ).save(checkpoint_path)
+            history=pack(state.history),
+            genomes=pack(population.genomes) if isinstance(population, Population) else "",
+            lineage=population.lineage if isinstance(population, NeatPopulation) else None,
+        ).save(self.folder.checkpoint_path(self.live_only))
 
 
-def _thinned(history: tuple[Generation, ...]) -> tuple[Generation, ...]:
-    """Makes room for one more. Live generations are few and dear, so they are the last to go."""
-    if len(history) < MAX_HISTORY:
-        return history
-    span = history[-1].number - history[0].number
-    stride = 2 ** (2 * span // MAX_HISTORY).bit_length()
-    kept = tuple(each for each in history if each.where == "live" or each.number % stride == 0)
-    return kept if len(kept) < MAX_HISTORY else history[::2]
+def _population_of(saved: Checkpoint) -> Population | NeatPopulation:
+    shape, breeding = saved.method.shape, saved.method.breeding
+    if shape.kind == "graph" and saved.lineage:
+        return NeatPopulation(shape, breeding, saved.lineage, saved.seed, saved.generation)
+    return Population(shape, breeding, saved.unpack_genomes(), saved.seed, saved.generation)

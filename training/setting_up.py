@@ -1,13 +1,15 @@
 """Calibrates a workspace: asks for the box, runs the calibrator and saves what it found."""
 
-from control.rig import Rig
+from control.rig import Devices, Rig
 from desktop.picker import drag_box, point_at
 from records.box import Box
 from records.calibration import Action, Game
 from records.errors import UserError
-from records.workspace import Workspace, save_picture
+from records.pictures import save_picture
+from records.workspace import Workspace
 from training.desk import CLICK, Desk, require_room
-from training.options import Hints, Options, Progress
+from training.options import Hints, Options
+from training.progress import Progress, Reading
 
 
 def calibrate(workspace: Workspace, desk: Desk, options: Options, progress: Progress) -> Game:
@@ -21,23 +23,34 @@ def calibrate(workspace: Workspace, desk: Desk, options: Options, progress: Prog
         bounds = devices.screen.bounds()
         region = drag_box(devices.screen.grab(bounds), bounds)
         require_room(region)
-    devices.focus.claim(region)
+    give_keyboard(devices, region, progress)
     # A loose box may take in other windows, which must be neither clicked nor saved.
     region = region.overlap(devices.focus.window_box() or region)
     require_room(region)
     hints = hints_in(region, region[2:], options)
     began_s = devices.clock.now()
+    rig = Rig(devices, region)
+    rig.onlooker = lambda shot: progress.frame(shot.image, None)
     try:
-        findings = Calibrator(Rig(devices, region), hints, progress.say).run()
+        findings = Calibrator(rig, hints, progress.say).run()
     except CalibrationFailed as failure:
         save_picture(workspace.failure_path, failure.picture)
         raise UserError(f"{failure} What it saw is in {workspace.failure_path}.") from failure
     workspace.save_game(findings.game)
+    findings.flaps.save(workspace.flaps_path)
     shot, scene = findings.example
-    save_picture(workspace.picture_path, progress.illustrate(shot.image, scene, findings.game))
+    calibration = findings.game.calibration
+    reading = Reading(scene, calibration.bird.x, calibration.model)
+    save_picture(workspace.picture_path, progress.illustrate(shot.image, reading))
     seconds = devices.clock.now() - began_s
     progress.say(f"Calibrated in {seconds:.0f} s. What it found is in {workspace.picture_path}.")
     return findings.game
+
+
+def give_keyboard(devices: Devices, place: Box, progress: Progress) -> None:
+    """A live view opens now, before the first key."""
+    devices.focus.claim(place)
+    progress.game_at(place, devices.focus.window_box() or place)
 
 
 def hints_in(place: Box, size: tuple[int, int], options: Options) -> Hints:

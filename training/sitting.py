@@ -14,12 +14,16 @@ from records.calibration import Calibration, Controls, Game
 from records.devices import Pilot
 from records.errors import UserError
 from records.flight import Ending, Flight
+from records.run_folder import RunFolder
+from training.death_log import DeathLog
 from training.desk import Desk
 from training.modelling import Modeller
-from training.options import Options, Progress, Standing
-from training.setting_up import hints_in
+from training.options import Options
+from training.progress import Progress, Reading, Standing
+from training.setting_up import give_keyboard, hints_in
 from twin.pilot import NetworkPilot
 from vision.layout import whole
+from vision.pixels import Shot
 from vision.scenes import SceneReader
 
 _BLIND_LIVES = 6
@@ -27,7 +31,14 @@ _SWITCH_S = 0.0002
 
 
 class Sitting:
-    def __init__(self, game: Game, desk: Desk, options: Options, progress: Progress) -> None:
+    def __init__(
+        self,
+        game: Game,
+        desk: Desk,
+        options: Options,
+        progress: Progress,
+        run: RunFolder | None = None,
+    ) -> None:
         """Waits until the game is in sight, and then gives it the keyboard."""
         self._calibration = calibration = game.calibration
         self._progress = progress
@@ -40,6 +51,7 @@ class Sitting:
             flap=hints.flap or calibration.controls.flap,
             restart=hints.restart or calibration.controls.restart,
         )
+        rig.familiar |= {controls.flap, *controls.restart}
         reader = SceneReader(calibration.bird, game.ends, calibration.model.course)
         starter = Starter(rig, reader, controls, whole(game.views[0]))
         launcher = Launcher(rig, reader, starter, progress.say, locator=locator, ask=hints.ask)
@@ -47,8 +59,11 @@ class Sitting:
         self.modeller = Modeller(calibration.model)
         self._record = self._deaths = self._frames = self._blind_lives = 0
         self._flown_s = 0.0
+        self._pilot: Pilot | None = None
+        self._death_log = DeathLog(run) if run else None
+        rig.onlooker = self._look_on
         if not game.is_new:
-            desk.devices.focus.claim(place)
+            give_keyboard(desk.devices, place, progress)
 
     @property
     def standing(self) -> Standing:
@@ -75,11 +90,26 @@ class Sitting:
         player.model = modeller.model
         if isinstance(pilot, NetworkPilot) and pilot.model is not modeller.model:
             pilot.follow(modeller.model)
+        self._pilot = pilot
         flight = player.fly(pilot, seconds)
         modeller.add(flight)
         self._count(flight)
         gc.collect(1)  # Only what this flight made, which takes well under a frame.
         return flight
+
+    def close(self) -> None:
+        if self._death_log:
+            self._death_log.flush()
+
+    def _look_on(self, shot: Shot) -> None:
+        if self._death_log:
+            self._death_log.see(shot)
+        reader, pilot, reading = self.player.reader, self._pilot, None
+        if scene := reader.scene_of(shot):
+            reading = Reading(scene, reader.bird.look.x, self.modeller.model, self.player.score)
+            if isinstance(pilot, NetworkPilot):
+                reading = reading._replace(controller=pilot.controller, thought=pilot.thought())
+        self._progress.frame(shot.image, reading)
 
     def _count(self, flight: Flight) -> None:
         self._record = max(self._record, self.player.score)
@@ -90,6 +120,8 @@ class Sitting:
             self._flown_s += self.modeller.model.timing.frame_s
         if flight.ending.is_death:
             self._progress.say(f"Died at {self.player.score}: {flight.ending}.")
+            if self._death_log:
+                self._death_log.add(flight, self.player.score)
         self._progress.standing(self.standing)
         if any(scene.pipes for scene in flight.scenes):
             self._blind_lives = 0

@@ -7,7 +7,8 @@ from control.locating import Locator
 from records.errors import UserError
 from records.workspace import Workspace
 from training.desk import Desk
-from training.options import Options, Progress
+from training.options import Options
+from training.progress import Progress
 
 SHIPPED = Workspace(Path(__file__).parents[1])
 """The bundled game's calibration. It is only ever read."""
@@ -27,7 +28,16 @@ def calibrated(home: Path) -> list[Workspace]:
 
 def unused(home: Path) -> Workspace:
     candidates = (Workspace(home / f"game-{number}") for number in count(1))
-    return next(w for w in candidates if not (w.is_calibrated or w.champion_path.exists()))
+    return next(w for w in candidates if not (w.is_calibrated or w.runs()))
+
+
+def off_screen(options: Options, progress: Progress) -> tuple[Workspace, Workspace]:
+    """For work that needs no screen: the workspace, and the one that has its calibration."""
+    workspace = named(options) or next(iter(calibrated(options.home)), None)
+    if workspace and workspace.is_calibrated:
+        return workspace, workspace
+    progress.say("No game is calibrated here, so this uses the bundled game's twin.")
+    return workspace or Workspace(options.home / "bundled-twin"), SHIPPED
 
 
 def on_screen(home: Path, desk: Desk, progress: Progress) -> Workspace | None:

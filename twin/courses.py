@@ -31,6 +31,8 @@ class Conditions:
 
 HARSH = Conditions(pipes=6, extreme_share=0.5, doubt=0.02)
 """For breeding: rare trouble comes often, and the model is never quite right."""
+PLAIN = Conditions(pipes=20, extreme_share=0.0, doubt=0.01)
+"""For breeding by a fitness that grows with survival."""
 LIKELY = Conditions(pipes=40, extreme_share=0.0, doubt=0.01)
 """For saying what to expect of the real game."""
 

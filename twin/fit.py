@@ -9,7 +9,7 @@ import numpy as np
 from records.flight import Ending, Flight
 from records.model import Course, Hitbox, Model, Timing
 from records.track import Series
-from twin.fit_flap import fit_flap
+from twin.fit_flap import FlapFit, fit_flap
 
 _DELAY_STEPS = 31
 _ENOUGH_GAPS = 25
@@ -17,8 +17,17 @@ _LEAST_STALLS_PER_S = 0.02
 
 
 def fit_model(flights: Sequence[Flight], guess: Model) -> Model:
+    return model_from(fit_free_flaps(flights, guess), flights, guess)
+
+
+def fit_free_flaps(flights: Sequence[Flight], guess: Model) -> FlapFit | None:
+    """Those that stayed clear of the ceiling."""
+    return fit_flap(flights, guess.course.ceiling + guess.hitbox.above + 3)
+
+
+def model_from(fit: FlapFit | None, flights: Sequence[Flight], guess: Model) -> Model:
     flap, timing, noise = guess.flap, guess.timing, guess.noise
-    if fit := fit_flap(flights, guess.course.ceiling + guess.hitbox.above + 3):
+    if fit:
         flap, timing, noise = fit.flap, fit_timing(flights, fit.delays_s), max(fit.noise, 0.3)
     course = _fit_course(flights, guess.course)
     hitbox = _fit_hitbox(flights, guess.hitbox, course)

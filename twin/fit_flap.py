@@ -8,7 +8,7 @@ from scipy.optimize import least_squares
 from scipy.sparse import lil_matrix
 
 from records.flight import Flight
-from records.model import Flap
+from records.model import Flap, drop
 from records.track import LEAST_KICK_PX, Series, Track
 
 LEAST_FLAPS = 5
@@ -28,6 +28,8 @@ class FlapFit(NamedTuple):
     flap: Flap
     delays_s: Series
     noise: float
+    points: Series
+    """For each frame, the time since its flap began and how far the bird was below its start."""
 
 
 class _Arc(NamedTuple):
@@ -38,16 +40,6 @@ class _Arc(NamedTuple):
     track: Track
     follows: bool
     """Whether it starts where the arc before it ends."""
-
-
-def drop(curve: Sequence[float] | Series, ages_s: Series) -> Series:
-    """How far below its start a flap has taken the bird. `curve` has the fields of a `Flap`."""
-    speed, gravity, max_fall, lift, lift_s = curve
-    speed = max(speed, -max_fall)
-    thrown_s = np.minimum(ages_s, (max_fall + speed) / gravity)
-    throw = (gravity * thrown_s - speed) * ages_s - gravity * thrown_s**2 / 2
-    path: Series = throw - lift * np.clip(ages_s / lift_s, 0, 1)
-    return path
 
 
 def fit_flap(
@@ -83,7 +75,7 @@ def fit_flap(
     flap = Flap(**dict(zip(Flap.model_fields, best.curve.tolist(), strict=True)))
     # Where two arcs meet, the delay is known to much better than a frame.
     delays_s = best.delays_s[problem.follows] if problem.follows.sum() >= 3 else best.delays_s
-    return FlapFit(flap, delays_s, best.noise)
+    return FlapFit(flap, delays_s, best.noise, best.points)
 
 
 def _last_speed(track: Track) -> float:
@@ -119,6 +111,7 @@ class _Solution(NamedTuple):
     delays_s: Series
     cost: float
     noise: float
+    points: Series
 
 
 class _Problem:
@@ -153,9 +146,11 @@ class _Problem:
             ftol=1e-4,
             max_nfev=30,
         )
-        curve, delays_s, _ = unpack(result.x)
+        curve, delays_s, origins = unpack(result.x)
         noise = 1.48 * float(np.median(np.abs(result.fun[: len(self._heights)])))
-        return _Solution(curve, delays_s, result.cost, noise)
+        ages_s = self._times_s - (self._presses_s + delays_s)[self._owners]
+        points = np.column_stack([ages_s, self._heights - origins[self._owners]])
+        return _Solution(curve, delays_s, result.cost, noise, points[ages_s >= 0])
 
     def _errors(self, curve: Series, delays_s: Series, origins: Series) -> Series:
         starts_s, joins = self._presses_s + delays_s, self._joins

@@ -18,7 +18,6 @@ from evolution.lanes import (
     where,
     window,
 )
-from evolution.network import Indices
 from twin.belief import after_press, no_belief, observed, waited
 from twin.courses import (
     EXTRA_DELAY,
@@ -30,19 +29,19 @@ from twin.courses import (
     WOBBLE,
     Courses,
 )
-from twin.inputs import HORIZON_PERIODS, View, is_behind, open_sky, wants_flap
-from twin.rules import Rules, fall_speed, path, unpack
+from twin.deciding import Wiring, forget, wants_flap
+from twin.inputs import HORIZON_PERIODS, View, is_behind, open_sky
+from twin.rules import SAFE_ROOMS, Rules, fall_speed, path, unpack
 
-SURVIVAL_S, PIPES, DIED, RISK, STEPS = range(5)
-"""The rows of a batch's results."""
-RESULT_ROWS = 5
+RESULT_ROWS = 7
+"""A batch's results have a row for each field of `twin.fitness.Tally`."""
+TRACE_TIME_S, TRACE_PIPE, TRACE_DISTANCE, TRACE_Y, TRACE_STATE = range(5)
+"""The columns of a trace. The rest of a row is the controller's state."""
 
 _NEVER_S = 1e9
 _LONGEST_STEP_S = 0.021
 """Slower frames are split into steps, or a bird could cut a corner between two of them."""
 _OPEN_SKY_PERIODS = 2.0
-_SAFE_ROOMS = 0.12
-"""Clearance beyond this earns nothing."""
 
 
 class Bird(NamedTuple):
@@ -118,19 +117,29 @@ def _share(luck: int, shift: int) -> float:
 
 
 @inlined
+def _trace(row: Floats, now_s: float, pipe: int, distance: float, y: float, state: Floats) -> None:
+    row[TRACE_TIME_S], row[TRACE_PIPE], row[TRACE_DISTANCE], row[TRACE_Y] = now_s, pipe, distance, y
+    for column in range(len(row) - TRACE_STATE):
+        row[TRACE_STATE + column] = state[column, 0]
+
+
+@inlined
 def _fly_batch(
     rules: Rules,
-    genome: Floats,
-    wiring: tuple[Indices, Indices, Floats, Floats],
+    code: Floats,
+    wiring: Wiring,
     courses: Courses,
     batch: int,
     results: Floats,
+    trace: Floats,
 ) -> None:
+    """`trace` gets a row for each step that the first lane lives, for as long as it has room."""
+    forget(wiring)
     traits, middles = courses.birds[batch], courses.middles[batch]
     scroll, luck = courses.scrolls[batch], _next_luck(courses.seeds[batch])
     speed, gravity = load(traits, FLAP_SPEED), load(traits, GRAVITY)
     steps_per_frame = int(rules.frame_s / _LONGEST_STEP_S) + 1
-    per_safe = 1 / (_SAFE_ROOMS * rules.room)
+    per_safe = 1 / (SAFE_ROOMS * rules.room)
     # Halfway between two pipes, the next one becomes the one that can be hit.
     halfway = (rules.ahead - rules.behind - rules.pipe_width - rules.spacing) / 2
     sky_s = (_OPEN_SKY_PERIODS + _share(luck, 48)) * rules.period_s
@@ -142,7 +151,8 @@ def _fly_batch(
     belief = no_belief(rules)
     alive = zero <= 0.0
     survival_s, pipes, risk, steps, closest = zero, zero, zero, zero, never
-    now_s, stalled_until_s, pipe, steps_to_frame = 0.0, 0.0, 0, 1
+    nearness, middles_reached, highest, lowest = zero, zero, never, zero - never
+    now_s, stalled_until_s, pipe, steps_to_frame, step = 0.0, 0.0, 0, 1, 0
     while pipe < len(middles) - 1 and any_lane(alive):
         luck = _next_luck(luck)
         step_s = rules.frame_s / steps_per_frame * (0.85 + 0.3 * _share(luck, 48))
@@ -159,7 +169,17 @@ def _fly_batch(
         alive = alive & (clearance > 0.0)
         survival_s = where(alive, now_s, survival_s)
         closest = least(closest, clearance)
+        depth = y - load(middles, pipe)
+        nearness += where(alive, 1.0 - most(depth, 0.0 - depth) * (2 / rules.gap), 0.0)
+        highest = where(alive, least(highest, depth), highest)
+        lowest = where(alive, most(lowest, depth), lowest)
+        if step < len(trace):
+            store(results, 0, where(alive, y, np.nan))
+            _trace(trace[step], now_s, pipe, distance, results[0, 0], wiring[-1])
+            step += 1
         if distance < halfway:
+            middles_reached += where((highest <= 0.0) & (lowest >= 0.0), 1.0, 0.0)
+            highest, lowest = never, zero - never
             danger = most(1.0 - closest * per_safe, 0.0)
             risk += where(alive, danger * danger * danger * danger, 0.0)
             pipes += where(alive, 1.0, 0.0)
@@ -180,29 +200,30 @@ def _fly_batch(
         view = open_sky(rules)
         if now_s > sky_s:
             view = _view(rules, middles, pipe, distance, jitter_s * -scroll)
-        pressing = wants_flap(rules, belief, view, genome, wiring)
+        pressing = wants_flap(rules, belief, y + noise, view, code, wiring)
         belief = after_press(rules, belief, pressing)
         bird = _queued(bird, pressing, most(delay_s + load(traits, EXTRA_DELAY), 0.0) + now_s)
 
-    store(results, SURVIVAL_S, survival_s)
-    store(results, PIPES, pipes)
-    store(results, DIED, where(alive, 0.0, 1.0))
-    store(results, RISK, risk)
-    store(results, STEPS, steps)
+    middles_reached += where((highest <= 0.0) & (lowest >= 0.0), 1.0, 0.0)
+    nearness *= 1 / steps_per_frame
+    tally = survival_s, pipes, where(alive, 0.0, 1.0), risk, nearness, middles_reached, steps
+    for row in range(RESULT_ROWS):
+        store(results, row, tally[row])
 
 
 @kernel
 def fly_share(
     packed_rules: Floats,
-    genomes: Floats,
-    wiring: tuple[Indices, Indices, Floats, Floats],
+    code: Floats,
+    wiring: Wiring,
     courses: Courses,
     results: Floats,
+    traces: Floats,
     worker: int,
     workers: int,
 ) -> None:
     """Fills one worker's share of `results[individual, batch, row, lane]`."""
     rules, batches = unpack(packed_rules), len(courses.seeds)
-    for job in range(worker, len(genomes) * batches, workers):
-        batch, individual = divmod(job, len(genomes))
-        _fly_batch(rules, genomes[individual], wiring, courses, batch, results[individual, batch])
+    for job in range(worker, len(code) * batches, workers):
+        batch, who = divmod(job, len(code))
+        _fly_batch(rules, code[who], wiring, courses, batch, results[who, batch], traces[who])

@@ -6,13 +6,8 @@ carries over to another zoom, speed or delay.
 
 from typing import NamedTuple
 
-import numpy as np
-
 from evolution.compiling import inlined
-from evolution.lanes import Floats, Lanes, Mask, empty_rows, least, load, most, spread, store
-from evolution.network import Indices, decide
-from records.champion import Shape
-from records.errors import UserError
+from evolution.lanes import Lanes, least, most, spread
 from twin.belief import Belief, flap_origin
 from twin.rules import Rules, drop, fall_speed
 
@@ -30,7 +25,7 @@ class View(NamedTuple):
     """The middle of the gap after it."""
 
 
-class Inputs(NamedTuple):
+class Forecast(NamedTuple):
     """Forecasts are for the moment at which a press made now would take effect."""
 
     depth: Lanes
@@ -57,20 +52,26 @@ class Inputs(NamedTuple):
     floor_danger: Lanes
 
 
-INPUT_NAMES = Inputs._fields
+class Raw(NamedTuple):
+    """What a frame shows, with no forecast. Lengths are in gaps, and `y` is from the ceiling."""
+
+    bird_y: Lanes
+    gap_top: Lanes
+    gap_bottom: Lanes
+    screen_height: Lanes
+    distance: Lanes
+    """To where the bird leaves the pipe."""
+    gap_offset: Lanes
+    """How far the bird is below the gap's middle."""
+    speed: Lanes
+    since_press: Lanes
+    bird_width: Lanes
+    bird_height: Lanes
+    pipe_width: Lanes
 
 
-def wiring_of(shape: Shape) -> tuple[Indices, Indices, Floats, Floats]:
-    """What `wants_flap` needs to run networks of this shape. One thread may use it at a time."""
-    for name in shape.inputs:
-        if name not in INPUT_NAMES:
-            raise UserError(
-                f"The controller needs an input called {name!r}, and this Flapbot has only "
-                f"{', '.join(INPUT_NAMES)}. If a newer Flapbot bred it, update this one."
-            )
-    chosen = np.array([INPUT_NAMES.index(name) for name in shape.inputs], np.int64)
-    layers = np.array(shape.layers, np.int64)
-    return chosen, layers, empty_rows(len(INPUT_NAMES)), empty_rows(sum(shape.layers))
+FORECAST_NAMES, RAW_NAMES = Forecast._fields, Raw._fields
+INPUT_NAMES = FORECAST_NAMES + RAW_NAMES
 
 
 @inlined
@@ -93,7 +94,7 @@ def _squash(value: Lanes) -> Lanes:
 
 
 @inlined
-def _inputs(rules: Rules, belief: Belief, view: View) -> Inputs:
+def forecast(rules: Rules, belief: Belief, view: View) -> Forecast:
     per_room, per_gap, per_period = 2 / rules.room, 1 / rules.gap, 1 / rules.period_s
     per_speed = rules.period_s * per_gap / 2
     horizon_s = HORIZON_PERIODS * rules.period_s
@@ -113,7 +114,7 @@ def _inputs(rules: Rules, belief: Belief, view: View) -> Inputs:
     offset, spacing_s = view.next_middle - middle, rules.spacing / rules.scroll
     stroke_s = rules.repeat_s + rules.frame_s
     climb_speed = drop(rules, spread(stroke_s)) * (-1 / stroke_s)
-    return Inputs(
+    return Forecast(
         _squash((y - (top + bottom - apex) * 0.5) * per_room),
         _squash(fall_speed(rules, age_s) * per_speed),
         _squash((y + drop(rules, peak_s) - top) * per_room),
@@ -133,19 +134,18 @@ def _inputs(rules: Rules, belief: Belief, view: View) -> Inputs:
 
 
 @inlined
-def wants_flap(
-    rules: Rules,
-    belief: Belief,
-    view: View,
-    genome: Floats,
-    wiring: tuple[Indices, Indices, Floats, Floats],
-) -> Mask:
-    """The network's decision, subject to the repeat limit alone."""
-    chosen, layers, all_inputs, neurons = wiring
-    row = 0
-    for value in _inputs(rules, belief, view):
-        store(all_inputs, row, value)
-        row += 1  # noqa: SIM113
-    for row in range(len(chosen)):
-        store(neurons, row, load(all_inputs, chosen[row]))
-    return (decide(genome, layers, neurons) > 0.0) & (belief.since_press_s >= rules.repeat_s)
+def raw(rules: Rules, belief: Belief, seen_y: Lanes, view: View) -> Raw:
+    per_gap, reach = 1 / rules.gap, rules.pipe_width + rules.behind
+    return Raw(
+        (seen_y - rules.ceiling) * per_gap,
+        (view.gap_top - rules.ceiling) * per_gap,
+        (view.gap_bottom - rules.ceiling) * per_gap,
+        spread((rules.floor - rules.ceiling) * per_gap),
+        least(view.distance + reach, rules.spacing) * per_gap,
+        (seen_y - (view.gap_top + view.gap_bottom) * 0.5) * per_gap,
+        fall_speed(rules, belief.age_s) * (rules.period_s * per_gap / 2),
+        least(belief.since_press_s * (1 / rules.period_s), 2.0),
+        spread((rules.ahead + rules.behind) * per_gap),
+        spread((rules.above + rules.below) * per_gap),
+        spread(rules.pipe_width * per_gap),
+    )

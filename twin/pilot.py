@@ -1,13 +1,14 @@
-"""Flies a saved network in the real game, with the same compiled code as in the twin."""
+"""Flies a saved controller in the real game, with the same compiled code as in the twin."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
 from evolution.compiling import kernel
+from evolution.controllers import code_of, genome_of
 from evolution.lanes import Floats, any_lane, empty_rows, spread
-from evolution.network import Indices
-from records.champion import Controller
+from records.controller import Controller
 from records.model import Model
 from records.scene import Scene
 from twin.belief import (
@@ -19,7 +20,8 @@ from twin.belief import (
     store_belief,
     waited,
 )
-from twin.inputs import View, is_behind, open_sky, wants_flap, wiring_of
+from twin.deciding import Wiring, wants_flap, wiring_of
+from twin.inputs import View, is_behind, open_sky
 from twin.rules import rules_of, unpack
 
 _MOST_PIPES = 4
@@ -31,12 +33,13 @@ def _react(
     event: int,
     elapsed_s: float,
     bird_y: float,
+    last_seen_y: float,
     pipes: Floats,
     pipe_count: int,
     packed_rules: Floats,
     memory: Floats,
-    genome: Floats,
-    wiring: tuple[Indices, Indices, Floats, Floats],
+    code: Floats,
+    wiring: Wiring,
 ) -> bool:
     """Every lane holds the same bird. One kernel serves all events: it loads faster than three."""
     rules = unpack(packed_rules)
@@ -48,13 +51,25 @@ def _react(
     elif math.isfinite(bird_y):
         belief = observed(rules, belief, spread(bird_y))
     store_belief(memory, belief)
+    if event != _FRAME:
+        return False
 
     view = open_sky(rules)
     for pipe in range(pipe_count - 1, -1, -1):
         if not is_behind(rules, pipes[pipe, 0]):
             top, bottom = spread(pipes[pipe, 1]), spread(pipes[pipe, 2])
             view = View(spread(pipes[pipe, 0]), top, bottom, (view.gap_top + view.gap_bottom) * 0.5)
-    return bool(any_lane(wants_flap(rules, belief, view, genome, wiring)))
+    return bool(any_lane(wants_flap(rules, belief, spread(last_seen_y), view, code, wiring)))
+
+
+class Thought(NamedTuple):
+    """What a pilot made of its last frame."""
+
+    y: float
+    age_s: float
+    """Of the flap that it believes the bird to be on. Negative while that is yet to begin."""
+    state: Floats
+    """The controller's inputs, and then its neurons or registers."""
 
 
 class NetworkPilot:
@@ -70,8 +85,8 @@ class NetworkPilot:
 
     def use(self, controller: Controller) -> None:
         """Hand the bird to another individual, which inherits all that is known of it."""
-        self._wiring = wiring_of(controller)
-        self._genome = np.array(controller.weights, np.float32)
+        code = code_of(controller, genome_of(controller)[None])
+        self._code, self._wiring = code[0], wiring_of(controller, code)
         self.controller = controller
 
     def follow(self, model: Model) -> None:
@@ -80,7 +95,13 @@ class NetworkPilot:
         self.model = model
 
     def take_off(self) -> None:
+        self._wiring[-1].fill(0)
+        self._seen_y = (self.model.course.ceiling + self.model.course.floor) / 2
         self._tell(_TAKE_OFF, None)
+
+    def thought(self) -> Thought:
+        y, age_s = self._memory[:2, 0].tolist()
+        return Thought(y, age_s, self._wiring[-1][:, 0].copy())
 
     def pressed(self, time_s: float) -> None:
         self._tell(_PRESS, time_s)
@@ -89,7 +110,9 @@ class NetworkPilot:
         pipes = scene.pipes[:_MOST_PIPES]
         for row, pipe in enumerate(pipes):
             self._pipes[row] = pipe.distance, pipe.gap_top, pipe.gap_bottom
-        bird_y = math.nan if scene.bird_y is None else float(scene.bird_y)
+        bird_y = math.nan
+        if scene.bird_y is not None:
+            bird_y = self._seen_y = float(scene.bird_y)
         return self._tell(_FRAME, scene.time_s, bird_y, len(pipes))
 
     def _tell(
@@ -101,10 +124,11 @@ class NetworkPilot:
             event,
             elapsed_s,
             bird_y,
+            self._seen_y,
             self._pipes,
             pipe_count,
             self._rules,
             self._memory,
-            self._genome,
+            self._code,
             self._wiring,
         )

@@ -15,6 +15,8 @@ WOBBLE_PER_GAP = 0.015
 """How far the bird's reported position may shift with its pose, as a share of the gap."""
 TICK_JITTER_FRAMES = 0.3
 """How much older or newer than its capture time the game's state in a frame may be."""
+SAFE_ROOMS = 0.12
+"""A pass with less clearance than this is a near miss."""
 
 _to_tuple: Any = to_fixed_tuple
 

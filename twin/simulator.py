@@ -1,51 +1,43 @@
-"""Flies a population over courses on all cores, and scores what happened."""
+"""Flies a population over courses on all cores."""
 
 import os
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
+from evolution.controllers import code_of, controller_of
 from evolution.lanes import LANES, Floats
-from records.champion import Shape
+from records.controller import Controller, Shape
 from records.errors import UserError
 from records.model import Model
+from twin import flying
 from twin.courses import Courses
-from twin.flying import DIED, PIPES, RESULT_ROWS, RISK, STEPS, SURVIVAL_S, fly_share
-from twin.inputs import wiring_of
+from twin.deciding import wiring_of
+from twin.fitness import Tally
 from twin.rules import rules_of
 
-DEATH_COST = 3.0
-"""In the unit of risk: a pipe passed with no clearance at all."""
 _MOST_FRAMES_FOR_A_PIPE = 5000
+_MOST_IN_FLOCK = 200
 
 
-@dataclass(frozen=True, eq=False)
-class Outcome:
-    """Each array is [individual, course]."""
+class Flock(NamedTuple):
+    """A population's flight over one course, for people to watch."""
 
-    survival_s: Floats
-    pipes: Floats
-    died: Floats
-    risk: Floats
-    """The sum over the pipes passed: 0 for a wide berth, rising steeply to 1 for a graze."""
-    steps: Floats
-    """Those that the bird began alive."""
-    course_s: float
-    """About how long a whole course takes."""
-
-    @property
-    def scores(self) -> Floats:
-        """At most 0. Near misses count, so the ranking holds when deaths are too rare to see."""
-        earliness = np.maximum(1 - self.survival_s / self.course_s, 0)
-        scores: Floats = -self.risk - DEATH_COST * self.died * (1 + 2 * earliness)
-        return scores
-
-    def pipes_per_death(self, individual: int) -> float:
-        """If it never died, the pipes that it passed."""
-        pipes, deaths = (each[individual].sum(dtype=float) for each in (self.pipes, self.died))
-        return float(pipes / max(deaths, 1))
+    model: Model
+    times_s: Floats
+    travels: Floats
+    """[step]: how far the birds are past the first pipe's left edge."""
+    heights: Floats
+    """[individual, step]: `y`, or NaN once it is dead."""
+    middles: Floats
+    """[pipe]"""
+    leader: int
+    """The individual that lasted longest."""
+    controller: Controller
+    states: Floats
+    """[step, row]: the leader's inputs, and then its neurons or registers."""
 
 
 def usable_cores() -> int:
@@ -59,11 +51,15 @@ def _threads() -> ThreadPoolExecutor:
 
 
 def simulate(
-    model: Model, shape: Shape, genomes: Floats, courses: Courses, *, workers: int | None = None
-) -> Outcome:
+    model: Model,
+    shape: Shape,
+    genomes: Floats,
+    courses: Courses,
+    *,
+    workers: int | None = None,
+    traces: Floats | None = None,
+) -> Tally:
     """Every genome flies every course. The number of workers changes nothing but the time."""
-    if genomes.ndim != 2 or genomes.shape[1] != shape.genome_size:
-        raise ValueError(f"Genomes of {shape.genome_size} weights expected, not {genomes.shape}.")
     workers = workers or usable_cores()
     rules = rules_of(model)
     pipe_s, approach_s = rules.spacing / rules.scroll, 4 * rules.period_s
@@ -72,16 +68,43 @@ def simulate(
             f"The game was measured as too slow to simulate: {pipe_s:.0f} s between pipes and "
             f"{rules.period_s:.0f} s between flaps. Calibrate it again."
         )
-    packed, genomes = rules.packed(), np.array(genomes, np.float32, order="C")
-    results = np.empty((len(genomes), len(courses.seeds), RESULT_ROWS, LANES), np.float32)
+    packed, code = rules.packed(), code_of(shape, genomes)
+    results = np.empty((len(code), len(courses.seeds), flying.RESULT_ROWS, LANES), np.float32)
+    traced = np.empty((len(code), 0, 0), np.float32) if traces is None else traces
 
     def fly(worker: int) -> None:
-        fly_share(packed, genomes, wiring_of(shape), courses, results, worker, workers)
+        wiring = wiring_of(shape, code)
+        flying.fly_share(packed, code, wiring, courses, results, traced, worker, workers)
 
     others = [_threads().submit(fly, worker) for worker in range(1, workers)]
     fly(0)
     for other in others:
         other.result()
-    rows = results.transpose(2, 0, 1, 3).reshape(RESULT_ROWS, len(genomes), -1)
-    course_s = courses.middles.shape[1] * pipe_s + approach_s
-    return Outcome(rows[SURVIVAL_S], rows[PIPES], rows[DIED], rows[RISK], rows[STEPS], course_s)
+    rows = results.transpose(2, 0, 1, 3).reshape(flying.RESULT_ROWS, len(code), -1)
+    return Tally._make([*rows, model, courses.middles.shape[1] * pipe_s + approach_s])
+
+
+def trace_flock(model: Model, shape: Shape, genomes: Floats, courses: Courses) -> Flock:
+    """Over the first course of a single batch."""
+
+    def trace(chosen: Floats, state_rows: int) -> Floats:
+        traces = np.full((len(chosen), steps, flying.TRACE_STATE + state_rows), np.nan, np.float32)
+        simulate(model, shape, chosen, courses, traces=traces)
+        return traces
+
+    genomes = genomes[:_MOST_IN_FLOCK]
+    steps = int(simulate(model, shape, genomes, courses).steps[:, 0].max())
+    heights = trace(genomes, 0)[..., flying.TRACE_Y]
+    leader = int(np.isfinite(heights).sum(axis=1).argmax())
+    alone = genomes[leader : leader + 1]
+    [lead] = trace(alone, len(wiring_of(shape, code_of(shape, alone))[-1]))
+    return Flock(
+        model=model,
+        times_s=lead[:, flying.TRACE_TIME_S],
+        travels=lead[:, flying.TRACE_PIPE] * model.course.spacing - lead[:, flying.TRACE_DISTANCE],
+        heights=np.ascontiguousarray(heights),
+        middles=courses.middles[0, :-1, 0],
+        leader=leader,
+        controller=controller_of(shape, genomes[leader]),
+        states=lead[:, flying.TRACE_STATE :],
+    )

@@ -2,7 +2,7 @@ import pytest
 from typer.testing import CliRunner
 
 from cli.main import app
-from cli.running import parse_restart
+from cli.parsing import parse_restart
 from records.workspace import Workspace
 
 
@@ -24,9 +24,29 @@ def flapbot(monkeypatch, tmp_path):
         ("--url example", "not a web address"),
         ("replay --dir nowhere", "no calibration in nowhere"),
         ("replay nothing.json", "Cannot read nothing.json"),
-        ("train --twin --dir nowhere", "no calibration in nowhere"),
         ("train --live --twin", "either --live or --twin"),
-        ("train best.json", "only replay takes a file"),
+        ("demo best.json", "one word too many"),
+        ("train --twin nobody", "no run called 'nobody'"),
+        ("train --watch", "goes with train --twin"),
+        ("train --twin --watch", "no screen for the live view"),
+        ("train --twin --record film.avi", "ends in .mp4 or .gif"),
+        ("train --twin --record nowhere/film.gif", "Cannot record to"),
+        ("--method best", "no method called 'best'"),
+        ("--selection luck", "no selection called 'luck'"),
+        ("--method neat --selection roulette", "NEAT selects within its species"),
+        ("--method lgp --crossover blend", "nothing halfway"),
+        ("--method lgp --layers 4", "no layers"),
+        ("--layers many", "not a list of sizes"),
+        ("--layers 9999", "less than or equal to 512"),
+        ("--layers 512,512", "at most 5,000,000 weights"),
+        ("--population 2", "greater than or equal to 4"),
+        ("--inputs wind", "no input called 'wind'"),
+        ("--rewards pipes", "not a list of weights"),
+        ("--rewards pipes=nan", "rewards.pipes"),
+        ("--rewards style=1", "no reward for 'style'"),
+        ("--rewards pipes=0", "no individual is fitter"),
+        ("compare --generations 5", "same --steps"),
+        ("report", "no champion"),
         ("train --minutes nan", "--minutes"),
     ],
 )
@@ -45,7 +65,7 @@ def test_the_twin_needs_no_screen_and_no_workspace(flapbot, tmp_path):
     result = flapbot("train", "--twin", "--generations", 3)
     assert result.exit_code == 0
     assert "bundled game's twin" in result.output
-    assert Workspace(tmp_path / "workspaces" / "bundled-twin").load_champion().generation == 3
+    assert Workspace(tmp_path / "workspaces" / "bundled-twin").run().load_champion().generation == 3
 
 
 def test_restart_steps_are_read_as_people_type_them():

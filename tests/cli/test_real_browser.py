@@ -54,10 +54,10 @@ def test_with_no_options_it_asks_for_a_box_and_leaves_the_clone_clean(screen, tm
 
 
 @pytest.mark.slow
-def test_among_adverts_it_finds_the_game_and_clicks_none(screen, tmp_path):
+def test_in_a_tabbed_browser_among_adverts_it_finds_the_game_and_clicks_none(screen, tmp_path):
     place = Box(20, 30, 1200, 850)
     parameters = {"page": "adverts", "input": "click", "restart": "button"}
-    with opened(screen, tmp_path / "profile", place, **parameters) as page:
+    with opened(screen, tmp_path / "profile", place, tabbed=True, **parameters) as page:
         with bot(screen, "calibrate", "--dir", tmp_path / "w", "--region", place) as process:
             finish(process)
         area = Workspace(tmp_path / "w").load_calibration().area
@@ -80,4 +80,4 @@ def test_the_demo_needs_no_display(tmp_path):
     env = {name: value for name, value in os.environ.items() if "DISPLAY" not in name}
     with bot(env, "demo", "--dir", tmp_path) as process:
         assert "Summary" in finish(process)
-    assert Workspace(tmp_path).load_champion().evidence.live_pipes >= 25
+    assert Workspace(tmp_path).run().load_champion().evidence.live_pipes >= 25

@@ -2,6 +2,8 @@
 
 import pytest
 
+from desktop.window import TITLE_CHANGED
+from records.errors import UserError
 from tests.support.jobs import disguise, run, stepped_job, until_score
 from tests.support.stepped import stepped_game
 
@@ -19,18 +21,56 @@ def test_nothing_is_pressed_while_another_window_is_in_the_way(trained):
             stop()
 
         job = stepped_job(game, trained, check=check)
-        run(job.replay, None)
+        run(job.replay)
         assert game.state()["score"] == 6
     assert not [time_s for time_s in presses(game) if 5 < time_s < 9]
     assert job.progress.said("Paused: another window has the keyboard")
     assert job.standing.deaths == 0
 
 
+def test_a_click_that_leaves_the_page_stops_it_and_is_never_repeated(tmp_path):
+    def clicks(game):
+        return [event.target for event in game.inputs if event.kind == "mouse_down"]
+
+    with stepped_game(input="click") as game:
+
+        def leave():
+            if clicks(game):
+                game.blocked = TITLE_CHANGED
+                game.move_to(790, 710)
+
+        with pytest.raises(UserError, match="left the page"):
+            stepped_job(game, tmp_path, check=leave).calibrate()
+        [spot] = clicks(game)
+    with stepped_game(input="click") as game:
+        run(stepped_job(game, tmp_path, check=until_score(game, 1, seconds=25)).calibrate)
+        assert clicks(game) and spot not in clicks(game)
+
+
+def test_no_frame_of_a_window_over_the_game_is_shown_or_kept(trained):
+    with stepped_game() as game:
+        stop, grab, shown = until_score(game, 99, seconds=7), game.grab, []
+
+        def covered_grab(box):
+            image = grab(box)
+            image[:9, :9] = 77 if game.obstacle(box) else 0
+            return image
+
+        game.grab = covered_grab
+        game.obstacle = lambda _: (
+            "another window covers the game" if 4.03 < game.now() < 5 else None
+        )
+        job = stepped_job(game, trained, check=stop)
+        job.progress.frame = lambda image, _: shown.append(image[0, 0, 0])
+        run(job.replay)
+    assert len(shown) > 100 and not any(shown)
+
+
 def test_nothing_is_sent_until_the_game_is_recognised(trained):
     disguise(trained)
     with stepped_game() as game:
         job = stepped_job(game, trained, region=None, check=until_score(game, 1, seconds=1.2))
-        run(job.replay, None)
+        run(job.replay)
     assert not game.inputs
     assert job.progress.said("Waiting for the game")
 
@@ -49,5 +89,5 @@ def test_the_same_champion_plays_on_after_a_move_and_a_zoom(trained, zoom, when_
             stop()
 
         check()
-        run(stepped_job(game, trained, region=None, check=check).replay, None)
+        run(stepped_job(game, trained, region=None, check=check).replay)
         assert game.state()["score"] == 5

@@ -2,9 +2,10 @@
 
 from functools import cache
 
+from records.run_folder import RunFolder
 from tests.support.paper_game import MODELS
-from training.methods import IN_TWIN
-from training.run import Run, State
+from training.methods import FORECAST
+from training.run import Run
 from training.twin_stage import breed_in_twin
 
 
@@ -13,7 +14,11 @@ def ignore(generation):
 
 
 def new_run(seed=0, champion=None):
-    return Run(IN_TWIN, State(IN_TWIN.founders(seed)), champion)
+    return Run(FORECAST, seed, champion)
+
+
+def saved_run(folder, method=FORECAST, seed=3, live_only=False):
+    return Run.open(RunFolder(folder), method, seed=seed, live_only=live_only)
 
 
 @cache

@@ -3,21 +3,23 @@
 from contextlib import nullcontext, suppress
 
 from control.rig import Devices
-from display.overlay import draw_scene
-from records.workspace import Workspace, load_picture, save_picture
-from training.commands import Job, TimeUp
-from training.desk import Desk
+from display.overlay import illustrated
+from records.pictures import load_picture, save_picture
+from records.workspace import Workspace
+from training.commands import Job
+from training.desk import Desk, TimeUp
 from training.options import Options
+from training.progress import Progress
 
 
-class Notes:
-    """A `Progress` that keeps what it is told, and lets the game go on while the twin breeds."""
+class Notes(Progress):
+    """Keeps what it is told, and lets the game go on while the twin breeds."""
 
     def __init__(self, game=None):
         self._game = game
         self.lines, self.generations = [], []
 
-    def stage(self, name):
+    def stage(self, name, **bounds):
         if self._game and name.startswith(("Breeding", "Adapting")):
             self._game.sleep(5)
         self.lines.append(name)
@@ -28,11 +30,8 @@ class Notes:
     def generation(self, generation):
         self.generations.append(generation)
 
-    def standing(self, standing):
-        pass
-
-    def illustrate(self, frame, scene, game):
-        return draw_scene(frame, scene, game.calibration)
+    def illustrate(self, frame, reading):
+        return illustrated(frame, reading)
 
     def said(self, words):
         return any(words in line for line in self.lines)
@@ -63,6 +62,6 @@ def disguise(folder):
         save_picture(path, load_picture(path)[::-1])
 
 
-def run(work, *args):
+def run(work):
     with suppress(TimeUp):
-        work(*args)
+        work()

@@ -15,9 +15,10 @@ EASY = {"gap": 210, "first_pipe_s": 2}
 
 
 @contextmanager
-def opened(env, profile, place, **parameters):
+def opened(env, profile, place, tabbed=False, **parameters):
     with watched_game(**EASY | parameters) as page:
         flags = browser_flags(page.url, str(profile), place, private=True, muted=True)
+        flags = [flag.removeprefix("--app=") if tabbed else flag for flag in flags]
         with child_process([find_browser(), *flags], env=env):
             page.wait_ready()
             yield page

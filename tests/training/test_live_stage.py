@@ -4,14 +4,15 @@ import pytest
 from records.champion import Champion
 from records.flight import Ending, Flight
 from records.scene import Pipe, Scene
-from tests.support.bred import champion_of, ignore, new_run
+from tests.support.bred import champion_of, ignore, new_run, saved_run
 from tests.support.paper_game import EASY, TIGHT, PaperGame
 from training.live_stage import FINALISTS, fitness, live_generation, pilot_for
-from training.run import Run
+from training.methods import FORECAST_LIVE
+from twin.fitness import tally_of
 
 
 def live_run(folder, seed=0):
-    return Run.open(folder, folder / "best.json", seed=seed, live_only=True)
+    return saved_run(folder, FORECAST_LIVE, seed, live_only=True)
 
 
 def lasting(seconds, ending=Ending.FLOOR, bird_y=200):
@@ -37,7 +38,7 @@ def test_the_longest_survivor_leads_the_next_generation_and_is_saved(tmp_path):
     flights = iter(lasting(9 if index == 5 else 1) for index in range(len(founders)))
     live_generation(run, pilot_for(run, EASY), lambda *_: next(flights), report=reports.append)
     run.save()
-    assert (reports[0].where, reports[0].best_s) == ("live", 9)
+    assert (reports[0].is_live, reports[0].best_s) == (True, 9)
     assert (live_run(tmp_path).state.population.genomes[0] == founders[5]).all()
     assert Champion.load(tmp_path / "best.json").controller.weights == tuple(founders[5])
 
@@ -65,4 +66,5 @@ def test_survival_ranks_first_and_clearance_breaks_ties():
         lasting(5.9, Ending.HANDOVER, bird_y=165),
         lasting(5.1, Ending.HANDOVER, bird_y=195),
     ]
-    assert (np.diff([fitness(flight, 5, TIGHT) for flight in flights]) > 0).all()
+    scores = [fitness(each, tally_of(each, TIGHT, 5), {"seconds": 1}) for each in flights]
+    assert (np.diff(scores) > 0).all()

@@ -2,17 +2,12 @@ import numpy as np
 import pytest
 
 from records.champion import Champion
-from tests.support.bred import champion_of, ignore, new_run
+from tests.support.bred import champion_of, ignore, new_run, saved_run
 from tests.support.paper_game import EASY, MODELS, TIGHT, PaperGame, planted
 from training import twin_stage
-from training.run import Run
 from training.twin_stage import StopReason, adapt, breed_in_twin
 from twin import simulator
 from twin.pilot import NetworkPilot
-
-
-def open_run(folder, seed=3):
-    return Run.open(folder, folder / "best.json", seed=seed, live_only=False)
 
 
 @pytest.mark.parametrize("name", ["tight", "easy", "tween", "teleport", "leaping"])
@@ -40,17 +35,17 @@ def test_a_run_resumed_after_ctrl_c_equals_an_unbroken_one(tmp_path, monkeypatch
         if generation.number == 9:
             raise KeyboardInterrupt
 
-    unbroken = open_run(tmp_path / "unbroken")
+    unbroken = saved_run(tmp_path / "unbroken")
     breed_in_twin(unbroken, TIGHT, report=ignore, generations=25)
     with pytest.raises(KeyboardInterrupt):
-        breed_in_twin(open_run(tmp_path), TIGHT, report=interrupt)
-    resumed = open_run(tmp_path, seed=None)
+        breed_in_twin(saved_run(tmp_path), TIGHT, report=interrupt)
+    resumed = saved_run(tmp_path, seed=None)
     breed_in_twin(resumed, TIGHT, report=ignore, generations=16)
     assert np.array_equal(resumed.state.population.genomes, unbroken.state.population.genomes)
     assert resumed.state.search.in_final
     assert resumed.state.search == unbroken.state.search
     assert Champion.load(tmp_path / "best.json") == unbroken.champion
-    assert [each.number for each in resumed.history] == list(range(1, 26))
+    assert resumed.state.history["number"].tolist() == list(range(1, 26))
 
 
 def test_an_easy_game_ends_as_good_enough_unless_told_to_keep_going():

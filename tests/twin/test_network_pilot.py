@@ -3,7 +3,7 @@ import random
 import numpy as np
 import pytest
 
-from records.champion import Controller
+from records.controller import Network
 from records.errors import UserError
 from records.flight import Ending
 from tests.support.bred import champion_of
@@ -25,7 +25,7 @@ class Blinking(NetworkPilot):
 
 
 def steady(bias):
-    return Controller(inputs=("depth",), layers=(1, 1), weights=(bias, 0))
+    return Network(inputs=("depth",), layers=(1, 1), weights=(bias, 0))
 
 
 @pytest.mark.parametrize("pilot_class", [NetworkPilot, Blinking])
@@ -69,4 +69,4 @@ def test_presses_keep_to_the_repeat_limit():
 
 def test_an_unknown_input_is_named():
     with pytest.raises(UserError, match="'wind'"):
-        NetworkPilot(EASY, Controller(inputs=("wind",), layers=(1, 1), weights=(0, 1)))
+        NetworkPilot(EASY, Network(inputs=("wind",), layers=(1, 1), weights=(0, 1)))

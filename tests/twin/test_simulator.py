@@ -1,11 +1,14 @@
 import numpy as np
 import pytest
 
+from evolution.controllers import genome_of
 from records.errors import UserError
 from tests.support.bred import champion_of
 from tests.support.paper_game import EASY, MODELS, TIGHT, PaperGame, altered
-from training.methods import IN_TWIN, LIVE_ONLY, genome_of
+from training.methods import FORECAST, FORECAST_LIVE
+from training.run import Run
 from twin.courses import HARSH, LIKELY, draw_courses
+from twin.fitness import SAFETY
 from twin.pilot import NetworkPilot
 from twin.simulator import simulate
 
@@ -25,8 +28,8 @@ def test_the_twin_dies_about_as_often_as_the_paper_game(name):
 
 
 def test_a_bird_that_never_flaps_falls_to_the_floor_on_time():
-    genome = np.zeros((1, IN_TWIN.shape.genome_size), np.float32)
-    outcome = simulate(TIGHT, IN_TWIN.shape, genome, draw_courses(TIGHT, LIKELY, 64, [0]))
+    genome = np.zeros((1, FORECAST.shape.weight_count), np.float32)
+    outcome = simulate(TIGHT, FORECAST.shape, genome, draw_courses(TIGHT, LIKELY, 64, [0]))
     assert outcome.died.all() and not outcome.pipes.any()
     # It starts with a flap at about y = 255, and meets the floor at 405.
     flight_s = (276 + (276**2 + 2 * 900 * 150) ** 0.5) / 900
@@ -40,19 +43,19 @@ def test_stalls_kill():
 
 
 @pytest.mark.parametrize("model", [EASY, TIGHT])
-@pytest.mark.parametrize("method", [IN_TWIN, LIVE_ONLY])
+@pytest.mark.parametrize("method", [FORECAST, FORECAST_LIVE])
 def test_random_genomes_pass_a_median_of_fewer_than_three_pipes(method, model):
-    genomes = method.strangers(400, seed=0, generation=0)
+    genomes = np.concatenate([Run(method, seed).state.population.genomes[:8] for seed in range(50)])
     pipes = simulate(model, method.shape, genomes, draw_courses(model, LIKELY, 32, [0])).pipes
     assert np.median(pipes.mean(axis=1)) < 3
     assert (pipes >= 25).mean() < 0.15
 
 
 def test_workers_and_neighbours_change_no_result():
-    genomes, courses = IN_TWIN.strangers(50, 0, 0), draw_courses(EASY, HARSH, 96, [0])
-    together = simulate(EASY, IN_TWIN.shape, genomes, courses, workers=3)
-    apart = simulate(EASY, IN_TWIN.shape, genomes[20:], courses, workers=1)
-    assert (together.scores[20:] == apart.scores).all()
+    genomes, courses = Run(FORECAST, 0).state.population.genomes, draw_courses(EASY, HARSH, 96, [0])
+    together = simulate(EASY, FORECAST.shape, genomes, courses, workers=3)
+    apart = simulate(EASY, FORECAST.shape, genomes[20:], courses, workers=1)
+    assert (together.scores(SAFETY)[20:] == apart.scores(SAFETY)).all()
 
 
 def test_a_game_that_would_take_for_ever_is_refused():
@@ -62,4 +65,4 @@ def test_a_game_that_would_take_for_ever_is_refused():
 
 def test_genomes_of_the_wrong_size_never_reach_compiled_code():
     with pytest.raises(ValueError, match="weights expected"):
-        simulate(EASY, IN_TWIN.shape, np.zeros((2, 3)), draw_courses(EASY, HARSH, 32, [0]))
+        simulate(EASY, FORECAST.shape, np.zeros((2, 3)), draw_courses(EASY, HARSH, 32, [0]))

@@ -43,7 +43,7 @@ def test_bird_gaps_and_score_agree_with_the_page(trained, monkeypatch):
     monkeypatch.setattr(SceneReader, "read", compared)
     with stepped_game(seed=7) as game:
         job = stepped_job(game, trained, check=until_score(game, 12))
-        run(job.replay, None)
+        run(job.replay)
         assert game.state()["score"] == 12
     assert len(errors) > 1000
     assert np.mean(np.array(errors) <= 2) >= 0.99
