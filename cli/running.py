@@ -122,5 +122,6 @@ def _after_demo(folder: list[str], command: str, *name: str) -> str:
 
 def _command_line(options: Options, *words: str) -> str:
     words += ("--dir", str(options.folder)) if options.folder else ()
-    words += ("--url", options.url) if options.url and words[0] != "report" else ()
+    if options.url and words[0] != "report":
+        words += "--url", options.url, *["--hidden"] * options.hidden
     return f"{PROGRAM} {shlex.join(words)}"

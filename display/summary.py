@@ -24,8 +24,7 @@ def summarise(job: Job, terminal: Terminal, command: Callable[..., str]) -> None
     if job.options.record and job.options.record.exists():
         terminal.say(f"The recording is in {job.options.record}.")
     if run is None or not run.champion_path.exists():
-        saved = workspace.calibration_path if workspace.is_calibrated or not run else run.folder
-        terminal.say(f"Saved {saved}.")
+        terminal.say(f"No champion was saved. The workspace is {workspace.folder}.")
         terminal.say(f"Next: {command('train')}")
         return
     with suppress(UserError):

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -29,7 +30,9 @@ from vision.screen import MssScreen
 _WIDE, _TALL, _SMALLEST = (960, 540), (540, 900), (320, 300)
 _MARGIN_PX = 40
 """Room for the frames of both windows."""
-_CURVE_POINTS = 1000
+_CURVE_POINTS = 400
+_FRAME_EVERY_S = 0.075
+"""Showing more would take time from the browser, on a computer with few cores."""
 _OPENING_S, _SAVING_S = 20.0, 120.0
 
 
@@ -72,6 +75,7 @@ class Viewer(Terminal):
         if self._needs_place:
             with MssScreen() as screen:
                 self._monitors = screen.monitors()
+        self._framed_s = -math.inf
         self._changes: dict[str, Any] = {}
         self._news = threading.Condition()
         self._opened, self._wants_flock = threading.Event(), threading.Event()
@@ -118,7 +122,10 @@ class Viewer(Terminal):
         self._open([window, place] if is_on_our_screen else [None])
 
     def frame(self, image: Image, reading: Reading | None) -> None:
-        self._post(frame=(image, reading), flock=None)
+        now_s = time.perf_counter()
+        if self._options.record or now_s - self._framed_s > _FRAME_EVERY_S:
+            self._framed_s = now_s
+            self._post(frame=(image, reading), flock=None)
         self._wants_flock.set()
 
     def flock(self, generation: int, fly: Callable[[], Flock]) -> None:
@@ -142,8 +149,10 @@ class Viewer(Terminal):
                 self._child.wait(_SAVING_S)
             self._errors.seek(0)
             *_, last_words = ["", *self._errors.read().decode(errors="replace").splitlines()]
-        if self._child.returncode:
+        if self._child.returncode and (self._options.record or self._options.watch):
             raise UserError(f"The live view failed. {last_words}")
+        if self._child.returncode:
+            self.say(f"The live view failed. {last_words}")
 
     def _open(self, keep_clear: list[Box | None]) -> None:
         """Beside the first of these boxes that leaves room."""

@@ -71,7 +71,8 @@ class Window:
     def __init__(self, is_class: bool, record: tuple[Recorder, tuple[int, int]] | None) -> None:
         self._view, self._playback = View(NO_HISTORY), Playback(is_class)
         self._is_class, self._record = is_class, record
-        self._is_open = self._has_asked = False
+        self._is_open = self._has_asked = self._has_news = False
+        self._size = 0, 0
 
     def run(self, inbox: "queue.Queue[dict[str, Any] | None]") -> None:
         due_s = time.perf_counter()
@@ -93,6 +94,7 @@ class Window:
             self._playback.restart()
             self._has_asked = False
         vars(self._view).update(changes)
+        self._has_news = True
 
     def _open(self, place: Box) -> None:
         with ExitStack() as stack:
@@ -124,9 +126,11 @@ class Window:
                 add(picture)
         if self._is_open:
             _, _, width, height = cv2.getWindowImageRect(TITLE)
-            if picture is None or picture.shape[:2] != (height, width):
-                picture = draw_view(view, max(width, 240), max(height, 240))
-            cv2.imshow(TITLE, picture)
+            if view.flock or self._has_news or self._size != (width, height):
+                if picture is None or picture.shape[:2] != (height, width):
+                    picture = draw_view(view, max(width, 240), max(height, 240))
+                cv2.imshow(TITLE, picture)
+            self._has_news, self._size = False, (width, height)
             self._press(chr(cv2.waitKey(1) % 256).lower())
 
     def _press(self, key: str) -> None:
@@ -151,7 +155,7 @@ def _listen(inbox: "queue.Queue[dict[str, Any] | None]") -> None:
 
 def main(audience: str, record: str) -> None:
     if sys.platform != "win32":
-        os.nice(10)
+        os.nice(19)
     cv2.setNumThreads(1)
     inbox: queue.Queue[dict[str, Any] | None] = queue.Queue()
     threading.Thread(target=_listen, args=[inbox], daemon=True).start()

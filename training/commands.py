@@ -122,10 +122,9 @@ class Job:
         )
 
     def replay(self) -> None:
-        """A name with a dot or a folder in it is a file: a champion, or a hand-written program."""
         files = (Path(name).expanduser() for name in self.options.names)
-        path = next((each for each in files if each.suffix or len(each.parts) > 1), None)
-        program = load_program(path) if path and path.suffix.lower() != ".json" else None
+        path = next((p for p in files if p.is_file() or p.suffix or len(p.parts) > 1), None)
+        program = load_program(path) if path and path.suffix.lower() == ".txt" else None
         champion = Champion.load(path) if path and not program else None
         if not path and (workspace := workspaces.named(self.options)):
             workspace.load_calibration()

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import count
 
 from records.champion import Champion
@@ -43,7 +44,7 @@ class Trainer:
         reason = breed_in_twin(
             run,
             model,
-            report=lambda generation: self._report(generation, model),
+            report=partial(self._report, model=model),
             generations=generations or math.inf,
             seconds=seconds,
             keep_going=keep_going,
@@ -55,7 +56,8 @@ class Trainer:
 
     def rebreed(self, model: Model) -> Champion:
         run = self.run
-        breed_in_twin(run, model, report=lambda g: self._report(g, model), seconds=REBREEDING_S)
+        report = partial(self._report, model=model)
+        breed_in_twin(run, model, report=report, seconds=REBREEDING_S, update=True)
         run.state = replace(run.state, search=None)
         assert run.champion
         return run.champion

@@ -34,6 +34,7 @@ CLEAR_STEP = 0.03
 """The share by which the loss must fall to count as progress."""
 LONGEST_S = 20.0
 SAVE_EVERY_S = 3.0
+_GOOD_PIPES = 100
 _CHECKED_ELITES = 2
 _TRAINING, _CHECKING = 2, 3
 
@@ -71,11 +72,12 @@ def breed_in_twin(
     steps: float = math.inf,
     seconds: float = LONGEST_S,
     keep_going: bool = False,
+    update: bool = False,
 ) -> StopReason:
     """Breed within the three bounds, then offer the best to promotion.
 
-    With `keep_going` only a bound ends it. Where the clock has no say, the result is the same on
-    any machine.
+    With `keep_going` only a bound ends it. `update` says that the champion was bred for much this
+    model. Where the clock has no say, the result is the same on any machine.
     """
     # The first flight ever compiles the twin, which must not use up the time for breeding.
     simulate(
@@ -88,7 +90,9 @@ def breed_in_twin(
     last_generation, last_step = run.generation + generations, run.steps + steps
     search = run.state.search
     if search is None or search.model != model:
-        in_final = not run.method.thorough
+        # A good champion needs only bringing up to date, and heats would start from nothing.
+        promised = run.champion and run.champion.evidence.expected_pipes_per_death
+        in_final = not run.method.thorough or (update and (promised or 0) > _GOOD_PIPES)
         search = Search(model=model, first_generation=run.generation, in_final=in_final)
     try:
         while True:
@@ -128,7 +132,7 @@ def adapt(champion: Champion, model: Model, *, report: Report, **bounds: float) 
     run = Run(FORECAST.model_copy(update={"name": champion.method, "shape": shape}), 0, champion)
     founders = Population.founded(shape, FORECAST.breeding, 0, champion.generation)
     run.state = State(founders.descended_from(genome_of(champion.controller)))
-    breed_in_twin(run, model, report=report, keep_going=False, **bounds)
+    breed_in_twin(run, model, report=report, keep_going=False, update=True, **bounds)
     assert run.champion
     return run.champion
 

@@ -27,9 +27,11 @@ class Conditions:
     """The share of gaps that lie as high or as low as they can."""
     doubt: float
     """How far each of gravity, flap and scroll may be from the model, as a share."""
+    is_wary: bool = False
+    """Whether the delay may be off by half a frame, and the hitbox by twice its doubt."""
 
 
-HARSH = Conditions(pipes=6, extreme_share=0.5, doubt=0.02)
+HARSH = Conditions(pipes=6, extreme_share=0.5, doubt=0.02, is_wary=True)
 """For breeding: rare trouble comes often, and the model is never quite right."""
 PLAIN = Conditions(pipes=20, extreme_share=0.0, doubt=0.01)
 """For breeding by a fitness that grows with survival."""
@@ -55,7 +57,10 @@ def draw_courses(model: Model, conditions: Conditions, count: int, seed: Sequenc
     """At least `count` courses."""
     rng = np.random.default_rng(seed)
     course, timing, doubt = model.course, model.timing, conditions.doubt
-    batches = -(-count // LANES)
+    batches, swelling = -(-count // LANES), model.hitbox.doubt
+    slack = course.gap - model.hitbox.above - model.hitbox.below - model.flap.rise
+    if conditions.is_wary and slack > 8 * swelling:  # In a tighter game it would leave no way.
+        swelling *= 2
 
     def around_zero(reach: float) -> NDArray[np.float64]:
         return rng.uniform(-reach, reach, (batches, LANES))
@@ -65,9 +70,11 @@ def draw_courses(model: Model, conditions: Conditions, count: int, seed: Sequenc
     birds[:, FLAP_SPEED] = max(model.flap.speed, -model.flap.max_fall)
     birds[:, FLAP_SPEED] *= 1 + around_zero(doubt / 2)
     birds[:, GRAVITY] = model.flap.gravity * (1 + around_zero(doubt))
-    birds[:, SWELLING] = rng.uniform(0, model.hitbox.doubt, (batches, LANES))
+    birds[:, SWELLING] = rng.uniform(0, swelling, (batches, LANES))
     birds[:, WOBBLE] = around_zero(WOBBLE_PER_GAP * course.gap)
-    birds[:, EXTRA_DELAY] = around_zero(10 * doubt * timing.frame_s)
+    birds[:, EXTRA_DELAY] = around_zero(
+        (0.5 if conditions.is_wary else 10 * doubt) * timing.frame_s
+    )
     birds[:, START_Y] = (course.highest_gap + course.lowest_gap + course.gap) / 2
     birds[:, START_Y] += around_zero(course.gap / 4)
 

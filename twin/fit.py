@@ -6,10 +6,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from records.flight import Ending, Flight
-from records.model import Course, Hitbox, Model, Timing
+from records.flight import Flight
+from records.model import Course, Model, Timing
 from records.track import Series
 from twin.fit_flap import FlapFit, fit_flap
+from twin.fit_hitbox import fit_hitbox
 
 _DELAY_STEPS = 31
 _ENOUGH_GAPS = 25
@@ -30,7 +31,7 @@ def model_from(fit: FlapFit | None, flights: Sequence[Flight], guess: Model) -> 
     if fit:
         flap, timing, noise = fit.flap, fit_timing(flights, fit.delays_s), max(fit.noise, 0.3)
     course = _fit_course(flights, guess.course)
-    hitbox = _fit_hitbox(flights, guess.hitbox, course)
+    hitbox = fit_hitbox(flights, guess.hitbox, course, flap)
     return Model(flap=flap, hitbox=hitbox, course=course, timing=timing, noise=noise)
 
 
@@ -101,28 +102,3 @@ def _gap_range(middles: Series, guess: Course, top: float, bottom: float) -> tup
     if count < _ENOUGH_GAPS:
         highest, lowest = min(highest, guess.highest_gap), max(lowest, guess.lowest_gap)
     return float(np.clip(highest, top, bottom)), float(np.clip(lowest, top, bottom))
-
-
-def _fit_hitbox(flights: Sequence[Flight], guess: Hitbox, course: Course) -> Hitbox:
-    """It reaches at least as far as where it died, and no farther than where it lived."""
-    above, below = guess.above, guess.below
-    step = 0.1 * (above + below)
-    lived_above = lived_below = np.inf
-    for flight in flights:
-        for scene in flight.scenes:
-            for pipe in scene.pipes[:2]:
-                if scene.bird_y is None or not -course.pipe_width < pipe.distance < 0:
-                    continue
-                over, under = scene.bird_y - pipe.gap_top, pipe.gap_bottom - scene.bird_y
-                if not flight.ending.is_death or scene.time_s < flight.scenes[-1].time_s - 0.5:
-                    if min(over, under) > 0:
-                        lived_above, lived_below = min(lived_above, over), min(lived_below, under)
-                elif scene is flight.scenes[-1] and flight is flights[-1]:
-                    if flight.ending is Ending.TOP_PIPE:
-                        above = float(np.clip(over, above, above + step))
-                    elif flight.ending is Ending.BOTTOM_PIPE:
-                        below = float(np.clip(under, below, below + step))
-    # One frame's height can be wrong, so the hitbox shrinks only a step at a time.
-    above = min(above, max(lived_above, guess.above - step / 2))
-    below = min(below, max(lived_below, guess.below - step / 2))
-    return guess.model_copy(update={"above": above, "below": below})

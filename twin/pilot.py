@@ -25,6 +25,9 @@ from twin.inputs import View, is_behind, open_sky
 from twin.rules import rules_of, unpack
 
 _MOST_PIPES = 4
+_DELAY_GAIN, _MOST_SHIFT_S = 0.1, 0.035
+_TELLING_AGES_S = 0.2, 1.0
+"""A flap that was followed for this long shows when it began."""
 _TAKE_OFF, _PRESS, _FRAME = range(3)
 
 
@@ -79,6 +82,8 @@ class NetworkPilot:
         self._memory = empty_rows(BELIEF_ROWS)
         self._pipes = np.zeros((_MOST_PIPES, 3), np.float32)
         self._time_s: float | None = None
+        self.delay_s = model.timing.delay_s
+        """That of the last few flaps. A browser's changes by a frame from minute to minute."""
         self.follow(model)
         self.use(controller)
         self.take_off()
@@ -91,8 +96,8 @@ class NetworkPilot:
 
     def follow(self, model: Model) -> None:
         """Take the inputs from this model from now on."""
-        self._rules = rules_of(model).packed()
-        self.model = model
+        self.model, self._model_rules = model, rules_of(model)
+        self._shift_delay()
 
     def take_off(self) -> None:
         self._wiring[-1].fill(0)
@@ -104,7 +109,12 @@ class NetworkPilot:
         return Thought(y, age_s, self._wiring[-1][:, 0].copy())
 
     def pressed(self, time_s: float) -> None:
+        _, age_s, since_press_s = self._memory[:3, 0].tolist()
+        error_s = since_press_s - age_s - self.delay_s
+        if _TELLING_AGES_S[0] < age_s < _TELLING_AGES_S[1] and abs(error_s) < _MOST_SHIFT_S:
+            self.delay_s += _DELAY_GAIN * error_s
         self._tell(_PRESS, time_s)
+        self._shift_delay()
 
     def decide(self, scene: Scene) -> bool:
         pipes = scene.pipes[:_MOST_PIPES]
@@ -114,6 +124,17 @@ class NetworkPilot:
         if scene.bird_y is not None:
             bird_y = self._seen_y = float(scene.bird_y)
         return self._tell(_FRAME, scene.time_s, bird_y, len(pipes))
+
+    def _shift_delay(self) -> None:
+        rules = self._model_rules
+        least_s, most_s = max(rules.delay_s - _MOST_SHIFT_S, 0), rules.delay_s + _MOST_SHIFT_S
+        self.delay_s = min(max(self.delay_s, least_s), most_s)
+        shift_s = self.delay_s - rules.delay_s
+        self._rules = rules._replace(
+            delay_s=self.delay_s,
+            early_delay_s=max(rules.early_delay_s + shift_s, 0),
+            late_delay_s=rules.late_delay_s + shift_s,
+        ).packed()
 
     def _tell(
         self, event: int, time_s: float | None, bird_y: float = math.nan, pipe_count: int = 0

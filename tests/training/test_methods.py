@@ -150,7 +150,15 @@ def easy_workspace(tmp_path_factory):
     return folder
 
 
-@pytest.mark.parametrize("name", GENERATIONS)
+@pytest.mark.parametrize(
+    "name",
+    [
+        "classic",
+        "neat",
+        "lgp",
+        *(pytest.param(n, marks=pytest.mark.slow) for n in ("perceptron", "deep")),
+    ],
+)
 def test_its_champion_scores_10_in_a_browser(name, easy_workspace):
     job = twin_job(easy_workspace, settings=Settings(method=name), generations=GENERATIONS[name])
     job.train_in_twin()

@@ -9,6 +9,7 @@ from tests.support import paper_game
 from tests.support.paper_game import MODELS, TIGHT, PaperGame, planted
 from twin.deaths import cause_of_death
 from twin.fit import fit_model
+from twin.fit_hitbox import fit_hitbox
 
 WRONG = planted(Flap(speed=500, gravity=2000, max_fall=3000), (5, 6), speed=99, gap=60, spacing=99)
 
@@ -66,3 +67,21 @@ def test_logs_that_show_nothing_leave_the_model_alone():
 def test_a_death_is_named(y, distance, step_s, cause):
     scenes = [Scene(step * step_s, y, (Pipe(1, distance, 200, 290),)) for step in range(30)]
     assert cause_of_death(Flight(scenes), TIGHT) is cause
+
+
+@pytest.mark.parametrize(
+    ("ending", "distance", "y", "grown"),
+    [
+        (Ending.TOP_PIPE, -30, 116, {"above": 17}),
+        (Ending.TOP_PIPE, -70, 115, {"above": 16, "behind": 19}),
+        (Ending.BOTTOM_PIPE, 18, 180, {"ahead": 19}),
+        (Ending.BOTTOM_PIPE, -30, 165, {"below": 19.2}),
+        (Ending.BOTTOM_PIPE, -30, 180, {}),
+        (Ending.TOP_PIPE, -30, 145, {}),
+        (Ending.STALL, -30, 116, {}),
+    ],
+)
+def test_a_death_just_clear_of_a_pipe_enlarges_the_hitbox(ending, distance, y, grown):
+    flight = Flight([Scene(0, y, (Pipe(0, distance, 100, 190),))], ending=ending)
+    hitbox = fit_hitbox([flight], TIGHT.hitbox, TIGHT.course, TIGHT.flap)
+    assert dict(hitbox) == pytest.approx(dict(TIGHT.hitbox) | grown)

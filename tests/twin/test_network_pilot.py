@@ -55,6 +55,16 @@ def test_a_model_that_is_a_little_wrong_is_not_fatal(truth):
     assert passed > 30 * lost
 
 
+@pytest.mark.parametrize("shift_s", [-0.02, 0, 0.02])
+def test_a_change_of_the_delay_is_followed_within_a_few_pipes(shift_s):
+    delays_s = tuple(each + shift_s for each in TIGHT.timing.delays_s)
+    game = PaperGame(altered(TIGHT, "timing", delays_s=delays_s))
+    pilot = NetworkPilot(TIGHT, champion_of("tight").controller)
+    game.tally(pilot, 15)
+    assert pilot.delay_s == pytest.approx(TIGHT.timing.delay_s + shift_s, abs=0.006)
+    assert game.tally(pilot, 300)[1] <= 2
+
+
 def test_only_the_network_flaps():
     flight = PaperGame(EASY).fly(NetworkPilot(EASY, steady(-1)), 10)
     assert flight.ending is Ending.FLOOR
