@@ -68,9 +68,14 @@ def child_process(command: Sequence[str], **options: Any) -> Iterator[Process]:
 
 
 if sys.platform == "win32":
+    import ctypes
 
     def belongs_to(process_id: int, child: Process) -> bool:
         return process_id == child.pid
+
+    def lower_priority() -> None:
+        kernel = ctypes.windll.kernel32
+        kernel.SetPriorityClass(ctypes.c_void_p(-1), subprocess.IDLE_PRIORITY_CLASS)  # -1 is us.
 
     def _end(child: Process) -> None:
         if child.poll() is None:
@@ -85,6 +90,13 @@ else:
             return os.getpgid(process_id) == child.pid
         except OSError:
             return False
+
+    def lower_priority() -> None:
+        """This process runs only when others have nothing to do."""
+        os.nice(19)
+        # Linux shares the time between sessions first, and a child has a session of its own.
+        with suppress(OSError):
+            Path("/proc/self/autogroup").write_text("19")
 
     def _end(child: Process) -> None:
         try:

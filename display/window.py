@@ -3,7 +3,6 @@
 Its standard input brings pickled changes from the bot that started it. It answers with lines.
 """
 
-import os
 import pickle
 import queue
 import sys
@@ -17,6 +16,7 @@ import cv2
 import numpy as np
 
 from desktop.focus import focus_kept
+from desktop.processes import lower_priority
 from display.recording import FRAMES_PER_S, SIZES, Recorder, recording
 from display.view import View, draw_view
 from records.box import Box
@@ -154,8 +154,7 @@ def _listen(inbox: "queue.Queue[dict[str, Any] | None]") -> None:
 
 
 def main(audience: str, record: str) -> None:
-    if sys.platform != "win32":
-        os.nice(19)
+    lower_priority()
     cv2.setNumThreads(1)
     inbox: queue.Queue[dict[str, Any] | None] = queue.Queue()
     threading.Thread(target=_listen, args=[inbox], daemon=True).start()

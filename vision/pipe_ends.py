@@ -45,6 +45,18 @@ class End:
     def has_colour(self, frame: Image, match: Match) -> bool:
         return bool(np.abs(self._colour_at(frame, *match[:2]) - self._colour).max() < _SAME_COLOUR)
 
+    def shows_pipe(self, rows: Image, left: int) -> bool:
+        """Whether these rows have a pipe's colour and both of its sides at this place."""
+        width = self._template.shape[1] - 2 * RIM_PX
+        reach = width // 8 + 2
+        part = rows[:, max(left - reach, 0) : left + width + reach]
+        if min(part.shape[:2]) < RIM_PX:
+            return False
+        is_upright = (edges(part) > 100).mean(axis=0) > 0.9
+        has_sides = is_upright[: 2 * reach].any() and is_upright[-2 * reach :].any()
+        colour = cv2.mean(rows[:, left : left + width])[:3]
+        return bool(has_sides and np.abs(colour - self._colour).max() < _SAME_COLOUR)
+
     def _colour_at(self, image: Image, left: int, y: int) -> Series:
         width = self._template.shape[1] - 2 * RIM_PX
         rows = slice(max(y + self._body[0], 0), max(y + self._body[1], y + self._body[0] + 1, 1))
@@ -64,6 +76,13 @@ class End:
 
     def coarse_scores(self, outlines: Image) -> Image:
         return np.asarray(cv2.matchTemplate(outlines, self._coarse, cv2.TM_CCOEFF_NORMED))
+
+
+def _peaks(scores: Image) -> list[int]:
+    """The few best places that are good, and better than their neighbours."""
+    rimmed = np.pad(scores, 1)
+    rows = np.flatnonzero((scores > GOOD_MATCH) & (scores >= rimmed[:-2]) & (scores > rimmed[2:]))
+    return sorted(rows.tolist(), key=lambda row: -scores[row])[:3]
 
 
 class EndMatcher:
@@ -113,23 +132,20 @@ class EndMatcher:
             gaps = (bottom_ys - top_ys[top]) / self._gap
             totals = np.where(gaps > 0.4, tops[top] + bottoms - 0.2 * np.abs(gaps - 1), -np.inf)
             best = max(best, (totals.max(), top_ys[top], bottom_ys[totals.argmax()]))
-        # The ceiling or the floor may cut off one end.
-        top_y, bottom_y = top_ys[tops.argmax()], bottom_ys[bottoms.argmax()]
-        lone = [
-            (bottoms.max(), bottom_y - self._gap, bottom_y),
-            (tops.max(), top_y, top_y + self._gap),
-        ]
-        ranked = sorted([best, *(each for each in lone if each[0] > GOOD_MATCH)], reverse=True)
+        # The ceiling, the floor or a cloud may hide one end.
+        lone = [(tops[row], top_ys[row], top_ys[row] + self._gap) for row in _peaks(tops)]
+        lone += [(bottoms[r], bottom_ys[r] - self._gap, bottom_ys[r]) for r in _peaks(bottoms)]
+        ranked = sorted([best, *lone], reverse=True)
         return [(float(top), float(bottom)) for _, top, bottom in ranked]
 
     def _is_open(self, frame: Image, opening: Opening) -> bool:
-        """The far rim of a cap looks like the other end, but the pipe's sides run on from it."""
-        left, top, bottom = (max(round(each), 0) for each in opening)
-        gap = frame[top + RIM_PX : max(bottom - RIM_PX, 0), left - 2 : left + self.width + 2]
-        if min(gap.shape[:2]) < 2 * RIM_PX:
-            return True
-        is_upright, side = (edges(gap) > 100).mean(axis=0) > 0.9, self.width // 5 + 2
-        return not (is_upright[:side].any() and is_upright[-side:].any())
+        """The far rim of a cap looks like an end too, but more of the pipe lies beyond it."""
+        left, top, bottom = map(round, opening)
+        depth = self._depth // 2
+        beyond = (self.top, top + RIM_PX), (self.bottom, bottom - RIM_PX - depth)
+        return not any(
+            end.shows_pipe(frame[max(y, 0) : max(y + depth, 0)], left) for end, y in beyond
+        )
 
     def _confirm(self, frame: Image, left: float, top_y: float, bottom_y: float) -> Opening | None:
         slack = 2 * self._shrinking + 1

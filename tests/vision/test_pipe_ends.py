@@ -1,0 +1,38 @@
+"""Pipes whose caps have a rim on both sides, so that the far rim looks like an end."""
+
+import cv2
+import numpy as np
+import pytest
+
+from records.calibration import PipeEnds
+from vision.pipe_ends import RIM_PX, EndMatcher
+
+LEFT, WIDTH, CAP, GAP, HEIGHT, DEPTH = 200, 148, 48, 176, 500, 44
+
+
+def frame_with(gap_top):
+    frame = np.full((HEIGHT, 500, 4), (200, 150, 0, 255), np.uint8)
+    for end, side in ((gap_top - 1, -1), (gap_top + GAP, 1)):
+        for inset, near, far in ((3, CAP, HEIGHT), (0, 0, CAP)):
+            corners = (
+                (LEFT + inset, end + side * near),
+                (LEFT + WIDTH - 1 - inset, end + side * far),
+            )
+            cv2.rectangle(frame, *corners, (80, 200, 150, 255), -1)
+            cv2.rectangle(frame, *corners, (0, 0, 0, 255), 1)
+    return frame
+
+
+@pytest.mark.parametrize("gap_top", range(5, HEIGHT - GAP, 15))
+@pytest.mark.parametrize("cloud", [False, True])
+def test_the_gap_is_found_at_any_height(gap_top, cloud):
+    columns, sample = slice(LEFT - RIM_PX, LEFT + WIDTH + RIM_PX), frame_with(150)
+    ends = PipeEnds(
+        top=sample[150 - DEPTH : 150 + RIM_PX, columns].copy(),
+        bottom=sample[150 + GAP - RIM_PX : 150 + GAP + DEPTH, columns].copy(),
+    )
+    frame = frame_with(gap_top)
+    if cloud and gap_top > DEPTH:  # It hides one end, unless the ceiling hides the other.
+        cv2.circle(frame, (LEFT + 40, gap_top + GAP + 10), 28, (255, 255, 255, 255), -1)
+    [opening] = EndMatcher(ends, GAP).search(frame, 0, [])
+    assert opening == pytest.approx((LEFT, gap_top, gap_top + GAP), abs=2)
