@@ -80,7 +80,8 @@ def flapbot(
     is_compare, is_watched = command is Command.COMPARE, show or watch or record
     takes_name = command in (Command.TRAIN, Command.REPLAY, Command.REPORT)
     mistakes = {
-        f"{names[-1:]} is one word too many.": not is_compare and len(names) > takes_name,
+        f"{''.join(names[-1:])!r} is one word too many.": not is_compare
+        and len(names) > takes_name,
         "give either --live or --twin, and only to train.": (live or twin)
         and (command is not Command.TRAIN or (live and twin)),
         "--watch goes with train --twin.": watch and not twin,

@@ -19,6 +19,7 @@ from records.errors import UserError
 from training import workspaces
 from training.commands import Job
 from training.methods import changed, preset
+from training.naming import saved_run
 from training.options import Options
 
 ROOT = Path(__file__).parents[1]
@@ -98,7 +99,7 @@ def _report(options: Options) -> None:
 
     terminal = Terminal()
     workspace, source = workspaces.off_screen(options, terminal)
-    folder = Job(options, terminal).saved_run(workspace)
+    folder = saved_run(workspace, options)
     write_report(workspace, source, folder)
     terminal.say(f"Saved {folder.report_path} and {folder.history_path}.")
     terminal.say(f"Next: open {folder.report_path.resolve().as_uri()}")

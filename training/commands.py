@@ -4,23 +4,18 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field, replace
 from itertools import count
-from pathlib import Path
 
 from game.server import serve
 from records.calibration import Game
 from records.champion import Champion
-from records.errors import UserError
 from records.flight import Flight
 from records.history import Generation
-from records.method import Method
 from records.model import Model
 from records.run_folder import RunFolder
 from records.workspace import Workspace
-from training import comparing, workspaces
+from training import comparing, replaying, workspaces
 from training.desk import Desk, minding_clicks, open_desk, with_deadline
-from training.hand_written import load_program
-from training.modelling import same_game, same_pace
-from training.naming import choose_run, named_run, unused_run
+from training.naming import run_to_train, saved_run
 from training.options import Options
 from training.playing import is_outdated, play, worth_breeding
 from training.progress import Progress, Standing
@@ -122,29 +117,29 @@ class Job:
         )
 
     def replay(self) -> None:
-        files = (Path(name).expanduser() for name in self.options.names)
-        path = next((p for p in files if p.is_file() or p.suffix or len(p.parts) > 1), None)
-        program = load_program(path) if path and path.suffix.lower() == ".txt" else None
-        champion = Champion.load(path) if path and not program else None
-        if not path and (workspace := workspaces.named(self.options)):
+        options, progress = self.options, self.progress
+        path = replaying.file_among(options.names)
+        saved = replaying.load_file(path) if path else None
+        if not path and (workspace := workspaces.named(options)):
             workspace.load_calibration()
-            self.saved_run(workspace).load_champion()
+            saved_run(workspace, options).load_champion()
         with self._at_game(known=not path) as (workspace, game, desk):
-            model = game.calibration.model
-            if program:
-                champion = Champion(method="written", generation=0, model=model, controller=program)
-            elif champion and path:
-                champion = self._fitted(champion, path, model, not same_pace(champion.model, model))
-                if not workspace.run().champion_path.exists():
-                    self.folder = workspace.run()
-                    champion.save(self.folder.champion_path)
-            else:
-                self.folder = folder = self.saved_run(workspace)
-                champion = folder.load_champion()
-                outdated = is_outdated(champion, model)
-                champion = self._fitted(champion, folder.champion_path, model, outdated)
-                if self.options.is_watched and (saved := folder.checkpoints()):
-                    self.progress.history(saved[0].unpack_history())
+            folder = workspace.run() if path else saved_run(workspace, options)
+            champion = replaying.fitted(
+                saved or folder.load_champion(),
+                path or folder.champion_path,
+                game.calibration.model,
+                progress,
+                report=self._adapting,
+                is_at_home=not path,
+            )
+            if isinstance(saved, Champion) and not folder.champion_path.exists():
+                champion.save(folder.champion_path)
+                self.folder = folder
+            elif not path:
+                self.folder = folder
+                for checkpoint in folder.checkpoints()[:1] if options.is_watched else ():
+                    progress.history(checkpoint.unpack_history())
 
             def breed(last: Champion, refitted: Model) -> Champion:
                 return adapt(last, refitted, report=self._adapting, seconds=REBREEDING_S)
@@ -152,23 +147,6 @@ class Job:
             with self._sitting(None, game, desk) as sitting:
                 breeder = breed if can_adapt(champion) else None
                 self._play(sitting, champion, breeder, lambda _: None, None)
-
-    def saved_run(self, workspace: Workspace) -> RunFolder:
-        names, settings = self.options.names, self.options.settings
-        if settings.given:
-            return choose_run(workspace, names[0] if names else None, settings)[0]
-        return named_run(workspace, names[0]) if names else workspace.run()
-
-    def _fitted(self, champion: Champion, path: Path, model: Model, outdated: bool) -> Champion:
-        if not same_game(champion.model, model):
-            raise UserError(
-                f"{path} is the champion of another game.\n"
-                "Open that game, or run train to breed one for this game."
-            )
-        if not (outdated and can_adapt(champion)):
-            return champion
-        self.progress.stage("Adapting a copy to the speed and the delay here")
-        return adapt(champion, model, report=self._adapting)
 
     def _adapting(self, generation: Generation) -> None:
         self.progress.generation(generation)
@@ -199,7 +177,9 @@ class Job:
 
     @contextmanager
     def _trainer(self, workspace: Workspace, *, live_only: bool = False) -> Iterator[Trainer]:
-        self.folder, method = self._chosen_run(workspace, live_only)
+        self.folder, method = run_to_train(workspace, self.options, live_only=live_only)
+        if self.options.fresh and (kept := workspace.keep_earlier(*self.folder.files)):
+            self.progress.say(f"Starting afresh. The earlier champion is in {kept}.")
         run = Run.open(self.folder, method, seed=self.options.seed, live_only=live_only)
         if run.generation:
             self.progress.say(f"Resuming after generation {run.generation}.")
@@ -212,16 +192,6 @@ class Job:
             yield Trainer(run, self.options, self.progress, self._check)
         finally:
             run.save()
-
-    def _chosen_run(self, workspace: Workspace, live_only: bool) -> tuple[RunFolder, Method]:
-        options = self.options
-        name = options.names[0] if options.names else None
-        folder, method = choose_run(workspace, name, options.settings, live_only=live_only)
-        if options.watch:  # A class should see it start from nothing, and only once.
-            return unused_run(workspace, "watched"), method.model_copy(update={"thorough": False})
-        if options.fresh and (kept := workspace.keep_earlier(*folder.files)):
-            self.progress.say(f"Starting afresh. The earlier champion is in {kept}.")
-        return folder, method
 
     @contextmanager
     def _sitting(self, keeper: Workspace | None, game: Game, desk: Desk) -> Iterator[Sitting]:

@@ -13,14 +13,14 @@ from records.run_folder import RunFolder
 from vision.pixels import Shot, shrink
 
 _SHOT_EVERY_S, _SHOTS_KEPT = 0.11, 12
-_FRAMES, _FRAME_HEIGHT_PX = 4, 240
+_FRAMES, _FRAME_HEIGHT_PX = 4, 300
 _CRASH_S = 0.12
 """The frame just after the last sign of life shows what the bird hit."""
 
 
 class DeathLog:
-    def __init__(self, folder: RunFolder) -> None:
-        self._folder = folder
+    def __init__(self, folder: RunFolder, bird_x: int) -> None:
+        self._folder, self._bird_x = folder, bird_x
         self._shots: deque[Shot] = deque(maxlen=_SHOTS_KEPT)
         self._writer = ThreadPoolExecutor(1, thread_name_prefix="deaths")
         self._writing: Future[None] | None = None
@@ -43,6 +43,10 @@ class DeathLog:
             writing.result()
 
     def _write(self, death: Death, frames: list[Image]) -> None:
-        small = [shrink(frame, max(len(frame) / _FRAME_HEIGHT_PX, 1)) for frame in frames]
-        spaced = [np.pad(frame, ((0, 0), (2, 2), (0, 0))) for frame in small]
-        self._folder.add_death(death, np.hstack(spaced) if spaced else None)
+        self._folder.add_death(death, np.hstack(list(map(self._tile, frames))) if frames else None)
+
+    def _tile(self, frame: Image) -> Image:
+        """The part around the bird, with a black rim."""
+        left = max(self._bird_x - len(frame) // 4, 0)
+        part = frame[:, left : left + 2 * len(frame) // 3]
+        return np.pad(shrink(part, max(len(part) / _FRAME_HEIGHT_PX, 1)), ((0, 0), (2, 2), (0, 0)))

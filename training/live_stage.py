@@ -17,7 +17,7 @@ from records.method import Rewards
 from records.model import Model
 from training.promotion import wins_live, with_flight
 from training.run import Run
-from twin.fitness import Tally, tally_of
+from twin.fitness import Tally, clearances, tally_of
 from twin.pilot import NetworkPilot
 
 Fly = Callable[[Pilot, float], Flight]
@@ -28,7 +28,6 @@ FINALISTS = 4
 FINALIST_PIPES = 3
 LIVE_ONLY_PIPES = 35
 """A turn this long tells a good network from a lucky one, which no twin has done for it."""
-_SAMPLED_SCENES = 300
 _CLEARANCE_WORTH = 0.01
 
 
@@ -79,24 +78,11 @@ def _fair_turn(pilot: NetworkPilot, fly: Fly, cap_s: float) -> Flight:
 
 def fitness(flight: Flight, tally: Tally, rewards: Rewards) -> float:
     """Clearance ranks those who last their whole turn and are otherwise equal."""
-    score, model = tally.scores(rewards).item(), tally.model
+    score, model = float(tally.scores(rewards).item()), tally.model
     if flight.ending is not Ending.HANDOVER:
-        return float(score)
-    return float(
-        score + _CLEARANCE_WORTH * (1 + max(clearance(flight, model) / model.course.gap, -0.5))
-    )
-
-
-def clearance(flight: Flight, model: Model) -> float:
-    """The least distance from the hitbox to a pipe's end, or 0 if it met no pipe."""
-    hitbox, margins = model.hitbox, []
-    nearest, farthest = -model.course.pipe_width - hitbox.behind, hitbox.ahead
-    for scene in flight.scenes[:: 1 + len(flight.scenes) // _SAMPLED_SCENES]:
-        for pipe in scene.pipes[:2]:
-            if scene.bird_y is not None and nearest <= pipe.distance <= farthest:
-                margins.append(scene.bird_y - hitbox.above - pipe.gap_top)
-                margins.append(pipe.gap_bottom - scene.bird_y - hitbox.below)
-    return min(margins, default=0.0)
+        return score
+    clearance = min(clearances(flight, model), default=0) / model.course.gap
+    return score + _CLEARANCE_WORTH * (1 + max(clearance, -0.5))
 
 
 def _credit(run: Run, controller: Controller, model: Model, flight: Flight) -> None:

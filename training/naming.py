@@ -9,14 +9,25 @@ from records.method import Method
 from records.run_folder import DEFAULT_RUN, RunFolder
 from records.workspace import Workspace
 from training.methods import FORECAST, INPUT_SETS, METHODS, Settings, changed, preset
+from training.options import Options
 
 
-def named_run(workspace: Workspace, name: str) -> RunFolder:
-    runs, name = workspace.runs(), DEFAULT_RUN if name == FORECAST.name else name
-    if name not in runs and name != DEFAULT_RUN:
-        known = f"Its runs are {', '.join(runs)}." if runs else "Run train first."
-        raise UserError(f"There is no run called {name!r} in {workspace.folder}.\n{known}")
-    return workspace.run(name)
+def saved_run(workspace: Workspace, options: Options) -> RunFolder:
+    name = next(iter(options.names), None)
+    if options.settings.given:
+        return choose_run(workspace, name, options.settings)[0]
+    return _named_run(workspace, name or DEFAULT_RUN)
+
+
+def run_to_train(
+    workspace: Workspace, options: Options, *, live_only: bool
+) -> tuple[RunFolder, Method]:
+    name = next(iter(options.names), None)
+    folder, method = choose_run(workspace, name, options.settings, live_only=live_only)
+    if options.watch:  # A class should see it start from nothing, and only once.
+        unused = next(each for each in _folders(workspace, "watched") if not each.files)
+        return unused, method.model_copy(update={"thorough": False})
+    return folder, method
 
 
 def choose_run(
@@ -27,7 +38,7 @@ def choose_run(
         base = preset(settings.method or name, live_only=live_only)
         label = base.name.removesuffix("-live")
     else:
-        folder = named_run(workspace, name)
+        folder = _named_run(workspace, name)
         saved = folder.load_checkpoint(live_only) or folder.load_checkpoint(not live_only)
         base = (
             saved.method if saved and not folder.is_default else preset(None, live_only=live_only)
@@ -43,8 +54,12 @@ def choose_run(
     return folder, method
 
 
-def unused_run(workspace: Workspace, label: str) -> RunFolder:
-    return next(folder for folder in _folders(workspace, label) if not folder.files)
+def _named_run(workspace: Workspace, name: str) -> RunFolder:
+    runs, name = workspace.runs(), DEFAULT_RUN if name == FORECAST.name else name
+    if name not in runs and name != DEFAULT_RUN:
+        known = f"Its runs are {', '.join(runs)}." if runs else "Run train first."
+        raise UserError(f"There is no run called {name!r} in {workspace.folder}.\n{known}")
+    return workspace.run(name)
 
 
 def _folders(workspace: Workspace, label: str) -> Iterator[RunFolder]:

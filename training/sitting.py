@@ -60,7 +60,7 @@ class Sitting:
         self._record = self._deaths = self._frames = self._blind_lives = 0
         self._flown_s = 0.0
         self._pilot: Pilot | None = None
-        self._death_log = DeathLog(run) if run else None
+        self._death_log = DeathLog(run, calibration.bird.x) if run else None
         rig.onlooker = self._look_on
         if not game.is_new:
             give_keyboard(desk.devices, place, progress)

@@ -11,6 +11,7 @@ from records.errors import UserError
 from records.flight import Ending, Flight
 from records.method import Rewards
 from records.model import Model
+from records.scene import Pipe
 from twin.rules import SAFE_ROOMS, rules_of
 
 _SAMPLED_SCENES = 300
@@ -69,30 +70,47 @@ def check_terms(rewards: Rewards) -> None:
         raise UserError(f"There is no reward for {name!r}.\nUse {', '.join(TERMS)}.")
 
 
-def tally_of(flight: Flight, model: Model, cap_s: float) -> Tally:
-    """Of a real flight. All that reach the cap on time survived equally long."""
-    hitbox, course, lived = model.hitbox, model.course, flight.ending is Ending.HANDOVER
-    survival_s = cap_s if lived else min(flight.survival_s, cap_s)
-    depths, rear = defaultdict(list), -course.pipe_width - hitbox.behind
-    clearances: dict[int, float] = {}
+def _passes(flight: Flight, model: Model) -> dict[int, list[tuple[float, Pipe]]]:
+    """For each pipe, the bird's height and the pipe in some frames in which it was the next."""
+    rear, passes = -model.course.pipe_width - model.hitbox.behind, defaultdict(list)
     for scene in flight.scenes[:: 1 + len(flight.scenes) // _SAMPLED_SCENES]:
         pipe = next((pipe for pipe in scene.pipes if pipe.distance >= rear), None)
-        if scene.bird_y is None or pipe is None:
-            continue
-        depths[pipe.number].append(scene.bird_y - (pipe.gap_top + pipe.gap_bottom) / 2)
-        if pipe.distance <= hitbox.ahead:
-            above = scene.bird_y - hitbox.above - pipe.gap_top
-            below = pipe.gap_bottom - scene.bird_y - hitbox.below
-            clearances[pipe.number] = min(above, below, clearances.get(pipe.number, above))
+        if scene.bird_y is not None and pipe:
+            passes[pipe.number].append((scene.bird_y, pipe))
+    return passes
+
+
+def clearances(flight: Flight, model: Model) -> list[float]:
+    """For each pipe that the bird entered, the least distance from its hitbox to an end."""
+    hitbox = model.hitbox
+    margins = (
+        [
+            min(y - hitbox.above - pipe.gap_top, pipe.gap_bottom - y - hitbox.below)
+            for y, pipe in frames
+            if pipe.distance <= hitbox.ahead
+        ]
+        for frames in _passes(flight, model).values()
+    )
+    return [min(each) for each in margins if each]
+
+
+def tally_of(flight: Flight, model: Model, cap_s: float) -> Tally:
+    """Of a real flight. All that reach the cap on time survived equally long."""
+    course, lived = model.course, flight.ending is Ending.HANDOVER
+    survival_s = cap_s if lived else min(flight.survival_s, cap_s)
+    depths = [
+        [y - (pipe.gap_top + pipe.gap_bottom) / 2 for y, pipe in frames]
+        for frames in _passes(flight, model).values()
+    ]
     frames, safe = survival_s / model.timing.frame_s, SAFE_ROOMS * rules_of(model).room
-    offsets = np.abs(np.concatenate([*depths.values(), []]))
+    offsets = np.abs(np.concatenate([*depths, []]))
     numbers = (
         survival_s,
         flight.pipes_passed,
         not lived,
-        sum(min(max(1 - clearance / safe, 0), 1) ** 4 for clearance in clearances.values()),
+        sum(min(max(1 - clearance / safe, 0), 1) ** 4 for clearance in clearances(flight, model)),
         frames * (1 - 2 * offsets.mean() / course.gap) if offsets.size else 0,
-        sum(min(each) <= 0 <= max(each) for each in depths.values()),
+        sum(min(each) <= 0 <= max(each) for each in depths),
         frames,
     )
     return Tally._make([*np.array(numbers, np.float32)[:, None, None], model, cap_s])
