@@ -93,6 +93,8 @@ class Player:
                     pilot.pressed(pressed_s)
                 flight.scenes.append(scene)
                 self._remember(shot, scene)
+            if self.reader.pipes:
+                self.reader.pipes.catch_up()
             just_passed, passes = len(life.passes_s) > passes, len(life.passes_s)
             flight.pipes_passed = passes - first_score
             if life.strayed:

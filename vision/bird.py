@@ -1,11 +1,14 @@
 """Finds the bird in its column by a colour mask."""
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 
+from evolution.compiling import inlined, kernel
 from records.calibration import BirdLook
 from records.devices import Image
-from vision.pixels import CODE_COUNT, Mask, code_colours, colour_codes
+from vision.pixels import CODE_COUNT, Codes, Mask, code_colours, colour_codes
 
 COLOUR_REACH = 40
 """How far a colour may drift, as a distance in RGB, and still be the bird's."""
@@ -29,6 +32,40 @@ def _distances(points: NDArray[np.float32], palette: tuple[str, ...]) -> NDArray
     return distances
 
 
+@inlined
+def _count_around(sums: NDArray[np.int64], row: int, half: int) -> int:
+    count: int = sums[min(row + half + 1, len(sums) - 1)] - sums[max(row - half, 0)]
+    return count
+
+
+@kernel
+def _middle_of_blob(
+    codes: Codes, table: Image, sums: NDArray[np.int64], half: int, pixels: float, last_y: float
+) -> float:
+    """The middle of the likeliest blob that is `2 * half + 1` rows tall at most, or NaN."""
+    height = len(codes)
+    for row in range(height):
+        count = 0
+        for code in codes[row]:
+            count += table[code]
+        sums[row + 1] = sums[row] + count
+    y, best = math.nan, 0.0
+    for row in range(height):
+        share = _count_around(sums, row, half) / pixels
+        distance = abs(row - last_y) if last_y >= 0 else 0.0
+        score = (min(share, 1.0) + share / 100) / (1 + distance / (8 * half + 4))
+        if _LEAST_SHARE <= share <= _MOST_SHARE and score > best:
+            y, best = float(row), score
+    if not best:
+        return math.nan
+    for _ in range(3):
+        middle, moment = round(y), 0
+        for row in range(max(middle - half, 0), min(middle + half + 1, height)):
+            moment += row * (sums[row + 1] - sums[row])
+        y = moment / max(_count_around(sums, middle, half), 1)
+    return math.nan if _count_around(sums, round(y), half) / pixels > _MOST_SHARE else y
+
+
 class BirdFinder:
     def __init__(self, look: BirdLook) -> None:
         self.look = look
@@ -36,29 +73,18 @@ class BirdFinder:
         reach = round(0.75 * max(look.width, look.height))
         self._columns = slice(max(look.x - reach, 0), look.x + reach)
         # Tall enough for a bird that dives head first.
-        self._window = np.ones(2 * round(0.55 * max(look.width, look.height)) + 1)
-        self._last_y: float | None = None
-
-    def mask(self, frame: Image) -> Image:
-        return self._table.take(colour_codes(frame[:, self._columns]))
+        self._half = round(0.55 * max(look.width, look.height))
+        self._last_y = -1.0
+        self._locate(np.zeros((2, 2), np.uint16))  # Compiles now, and not in flight.
 
     def find(self, frame: Image) -> float | None:
         """The `y` of the bird's middle. Of two likely blobs, the one nearer its last place wins."""
-        rows = self.mask(frame).sum(axis=1, dtype=np.uint16)
-        shares = np.convolve(rows, self._window, "same") / self.look.pixels
-        scores = np.where(shares > _MOST_SHARE, 0, np.minimum(shares, 1) + shares / 100)
-        scores[shares < _LEAST_SHARE] = 0
-        size = len(self._window)
-        if self._last_y is not None:
-            scores /= 1 + np.abs(np.arange(len(scores)) - self._last_y) / (4 * size)
-        y = float(scores.argmax())
-        if not scores[int(y)]:
-            return None
-        for _ in range(3):
-            top = max(round(y) - size // 2, 0)
-            part = rows[top : round(y) + size // 2 + 1]
-            y = top + float(part @ np.arange(len(part))) / max(int(part.sum()), 1)
-        if shares[min(round(y), len(shares) - 1)] > _MOST_SHARE:
+        y = self._locate(colour_codes(frame[:, self._columns]))
+        if math.isnan(y):
             return None
         self._last_y = y
         return y + 0.5 + self.look.middle_offset
+
+    def _locate(self, codes: Codes) -> float:
+        sums, pixels = np.zeros(len(codes) + 1, np.int64), float(self.look.pixels)
+        return _middle_of_blob(codes, self._table, sums, self._half, pixels, self._last_y)

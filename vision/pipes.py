@@ -11,9 +11,8 @@ _SEARCH_EVERY_S = 0.12
 _TRIAL_S = 0.1
 """How long something that looks like a pipe must keep up with the scrolling to count as one."""
 _FORGET_S = 1.5
-_FOLLOWED = 2
-"""How many pipes are matched in each frame. The rest move with them."""
 _SLACK_PX = 3
+_CLEAR_MATCH = 0.8
 
 
 @dataclass
@@ -39,21 +38,28 @@ class PipeTracker:
         self.speed: float = self._first_speed
         self._pipes: list[_Followed] = []
         self._time_s = self._searched_s = float("-inf")
+        self._unsearched: Image | None = None
 
     def find(self, frame: Image, time_s: float) -> tuple[Pipe, ...]:
+        self.catch_up()
         searching = time_s - self._searched_s >= _SEARCH_EVERY_S
         self._follow(frame, time_s, everything=searching)
         if searching:
-            self._searched_s = time_s
-            known = [pipe.left for pipe in self._pipes]
-            for opening in self._matcher.search(frame, self._bird_x, known):
-                self._pipes.append(_Followed(*opening, time_s, (time_s, opening.left)))
-            self._pipes.sort(key=lambda pipe: pipe.left)
+            self._searched_s, self._unsearched = time_s, frame
         return tuple(
             Pipe(p.number, p.left - self._bird_x, p.gap_top, p.gap_bottom, p.seen_s == time_s)
             for p in self._pipes
             if p.number is not None
         )
+
+    def catch_up(self) -> None:
+        """Search the last frame for new pipes, if that is due. No decision need wait for it."""
+        frame, self._unsearched, time_s = self._unsearched, None, self._searched_s
+        if frame is not None:
+            known = [pipe.left for pipe in self._pipes]
+            for opening in self._matcher.search(frame, self._bird_x, known):
+                self._pipes.append(_Followed(*opening, time_s, (time_s, opening.left)))
+            self._pipes.sort(key=lambda pipe: pipe.left)
 
     def _follow(self, frame: Image, time_s: float, everything: bool) -> None:
         expected = self.speed * min(time_s - self._time_s, 1.0)
@@ -61,7 +67,8 @@ class PipeTracker:
         steps: list[float] = []
         hidden = []
         for pipe in self._pipes:
-            wanted = everything or pipe.number is None or len(steps) < _FOLLOWED
+            # Between searches one pipe is matched, and the rest move with it.
+            wanted = everything or pipe.number is None or not steps
             opening = self._match(frame, pipe, expected, everything) if wanted else None
             if opening is None:
                 hidden.append(pipe)
@@ -82,11 +89,15 @@ class PipeTracker:
             # A pipe that was first seen in part can sit in a place that is only the best nearby.
             slack, slack_y = slack + 0.4 * self._matcher.width, 3 * _SLACK_PX
         lefts = pipe.left - 1.2 * expected - slack, pipe.left + slack
+        # At the frame's edge, what is left of a pipe fits where the pipe is not.
+        if pipe.left - expected < RIM_PX:
+            return None
         top = self._matcher.top.match(frame, lefts, pipe.gap_top, slack_y)
+        if not wide and top.score >= _CLEAR_MATCH and top.y == pipe.gap_top:
+            return Opening(top.left, top.y, pipe.gap_bottom)
         bottom = self._matcher.bottom.match(frame, lefts, pipe.gap_bottom, slack_y)
         best = max(top, bottom, key=lambda match: match.score)
-        # At the frame's edge, what is left of a pipe fits where the pipe is not.
-        if best.score < GOOD_MATCH or pipe.left - expected < RIM_PX:
+        if best.score < GOOD_MATCH:
             return None
         # An end that something partly hides can seem a few pixels off, and would creep away.
         sure = max(best.score - 0.15, 0.7)
