@@ -45,6 +45,14 @@ class End:
     def has_colour(self, frame: Image, match: Match) -> bool:
         return bool(np.abs(self._colour_at(frame, *match[:2]) - self._colour).max() < _SAME_COLOUR)
 
+    def is_sure(self, frame: Image, match: Match) -> bool:
+        """Without the other end. One whose cap has another height must have its pipe behind it."""
+        if not GOOD_MATCH <= match.score < _LONE_MATCH:
+            return match.score >= _LONE_MATCH
+        depth = len(self._template)
+        top = match.y - 2 * depth if self.tip_y > RIM_PX else match.y + depth
+        return self.shows_pipe(frame[max(top, 0) : max(top + depth, 0)], match.left)
+
     def shows_pipe(self, rows: Image, left: int) -> bool:
         """Whether these rows have a pipe's colour and both of its sides at this place."""
         width = self._template.shape[1] - 2 * RIM_PX
@@ -161,8 +169,8 @@ class EndMatcher:
         paired = min(top.score, bottom.score) >= GOOD_MATCH and abs(top.left - bottom.left) <= 3
         if paired and (top.score + bottom.score) / 2 >= needed:
             return Opening(top.left, top.y, bottom.y)
-        if top_fits and top.score >= max(_LONE_MATCH, bottom.score):
+        if top_fits and top.score >= bottom.score and self.top.is_sure(frame, top):
             return Opening(top.left, top.y, top.y + self._gap)
-        if bottom_fits and bottom.score >= _LONE_MATCH:
+        if bottom_fits and self.bottom.is_sure(frame, bottom):
             return Opening(bottom.left, bottom.y - self._gap, bottom.y)
         return None

@@ -10,10 +10,10 @@ from vision.pipe_ends import RIM_PX, EndMatcher
 LEFT, WIDTH, CAP, GAP, HEIGHT, DEPTH = 200, 148, 48, 176, 500, 44
 
 
-def frame_with(gap_top):
+def frame_with(gap_top, caps=(CAP, CAP)):
     frame = np.full((HEIGHT, 500, 4), (200, 150, 0, 255), np.uint8)
-    for end, side in ((gap_top - 1, -1), (gap_top + GAP, 1)):
-        for inset, near, far in ((3, CAP, HEIGHT), (0, 0, CAP)):
+    for end, side, cap in zip((gap_top - 1, gap_top + GAP), (-1, 1), caps, strict=True):
+        for inset, near, far in ((3, cap, HEIGHT), (0, 0, cap)):
             corners = (
                 (LEFT + inset, end + side * near),
                 (LEFT + WIDTH - 1 - inset, end + side * far),
@@ -23,16 +23,26 @@ def frame_with(gap_top):
     return frame
 
 
-@pytest.mark.parametrize("gap_top", range(5, HEIGHT - GAP, 15))
-@pytest.mark.parametrize("cloud", [False, True])
-def test_the_gap_is_found_at_any_height(gap_top, cloud):
+def matcher():
     columns, sample = slice(LEFT - RIM_PX, LEFT + WIDTH + RIM_PX), frame_with(150)
     ends = PipeEnds(
         top=sample[150 - DEPTH : 150 + RIM_PX, columns].copy(),
         bottom=sample[150 + GAP - RIM_PX : 150 + GAP + DEPTH, columns].copy(),
     )
+    return EndMatcher(ends, GAP)
+
+
+@pytest.mark.parametrize("cap", [26, 32, 38])
+def test_an_end_with_a_thinner_cap_is_found_without_the_other(cap):
+    [opening] = matcher().search(frame_with(HEIGHT - GAP - 10, (cap, CAP)), 0, [])
+    assert opening == pytest.approx((LEFT, HEIGHT - GAP - 10, HEIGHT - 10), abs=2)
+
+
+@pytest.mark.parametrize("gap_top", range(5, HEIGHT - GAP, 15))
+@pytest.mark.parametrize("cloud", [False, True])
+def test_the_gap_is_found_at_any_height(gap_top, cloud):
     frame = frame_with(gap_top)
     if cloud and gap_top > DEPTH:  # It hides one end, unless the ceiling hides the other.
         cv2.circle(frame, (LEFT + 40, gap_top + GAP + 10), 28, (255, 255, 255, 255), -1)
-    [opening] = EndMatcher(ends, GAP).search(frame, 0, [])
+    [opening] = matcher().search(frame, 0, [])
     assert opening == pytest.approx((LEFT, gap_top, gap_top + GAP), abs=2)
