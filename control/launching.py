@@ -46,6 +46,8 @@ class Launcher:
         """How many rounds of trying may teach it nothing before it gives up."""
         self.recent: deque[Image] = deque(maxlen=3)
         """Frames from the last seconds of flight, for a game whose looks drift."""
+        self.has_died = False
+        """Whether a death is the last thing that happened, so that the box is still the game's."""
 
     def launch(self) -> None:
         rig, starter, before = self._rig, self.starter, self.starter.controls
@@ -64,6 +66,7 @@ class Launcher:
             self._say(f"A new life takes {' and '.join(map(describe, starter.controls.restart))}.")
 
     def sit_out(self, interruption: Interrupted) -> None:
+        self.has_died = False
         self._say(f"Paused: {interruption}. It goes on when the game is back.")
         views = self._locator.views if self._locator else self.starter.waiting_views
         await_clear(self._rig, [*views, *self.recent])
@@ -82,14 +85,14 @@ class Launcher:
     def _try_everything(self) -> bool:
         rig, starter = self._rig, self.starter
         if self._locator:
-            self._locator.confirm(rig, self.recent, self._say)
+            self._locator.confirm(rig, self.recent, self._say, has_died=self.has_died)
         if starter.start_as_usual():
             return True
         if self._locator and self._locator.follow(rig):
             self._reader.interrupt()
             return False
         if self._locator:
-            self._locator.confirm(rig, self.recent, self._say)
+            self._locator.confirm(rig, self.recent, self._say, has_died=self.has_died)
         if starter.start_by_guessing(rig.now() + _GUESSING_S):
             return True
         self._look_for_new_skin()

@@ -53,14 +53,25 @@ class Locator:
         say("The game is in sight.")
         return place
 
-    def confirm(self, rig: Rig, recent: Sequence[Image], say: Say) -> None:
+    def confirm(self, rig: Rig, recent: Sequence[Image], say: Say, *, has_died: bool) -> None:
         """Return once the rig is on the game. `recent` shows it as it was a moment ago."""
-        # A flash at a death is over soon.
+        if self._comes_back(rig, recent):
+            return
+        if has_died and not self.look(rig.place):
+            # A death can bring up a screen that calibration never saw, as for a high score.
+            for _ in range(2):
+                rig.tap("enter")
+                if self._comes_back(rig, recent):
+                    return
+        rig.aim(self.wait_for_game(say, rig.place), rig.size)
+
+    def _comes_back(self, rig: Rig, recent: Sequence[Image]) -> bool:
+        """A flash at a death is over soon."""
         for _ in range(4):
             if self._recogniser.resembles(rig.glimpse(), recent):
-                return
+                return True
             rig.wait(0.25)
-        rig.aim(self.wait_for_game(say, rig.place), rig.size)
+        return False
 
     def follow(self, rig: Rig) -> bool:
         """Aim at the game if it has moved or been zoomed, and tell whether it had."""

@@ -119,6 +119,7 @@ class Player:
 
     def _close(self, flight: Flight) -> None:
         self.rig.release()
+        self.launcher.has_died = True
         died_s = self.reader.life.alive_s
         flight.scenes = [
             scene for scene in flight.scenes if scene.time_s <= died_s

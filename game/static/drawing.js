@@ -4,7 +4,7 @@ import { drawBird, drawFlatBird } from "./art/bird.js";
 import { pipeSprites } from "./art/pipe.js";
 import { sceneryLayers } from "./art/scenery.js";
 import { block } from "./art/shapes.js";
-import { drawCard, drawMenu, drawScore } from "./art/signs.js";
+import { drawCard, drawHighScore, drawMenu, drawScore } from "./art/signs.js";
 import { darkness, palette, plumage } from "./looks.js";
 import { BIRD_X, HEIGHT, WIDTH } from "./settings.js";
 
@@ -49,6 +49,7 @@ function drawDeath(pen, world) {
     cover(pen, `rgb(255 255 255 / ${1 - phaseS / FLASH_S})`);
   }
   if (settings.death === "scene" || phaseS >= CARD_AFTER_S) drawCard(pen, world);
+  if (world.celebrating) drawHighScore(pen, world);
 }
 
 export function createPainter(settings, canvas) {

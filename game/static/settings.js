@@ -61,6 +61,7 @@ const PARAMETERS = {
   needs_focus: toggle(false),
   restart: choice("flap", "twice", "enter", "button", "reload", "auto", "instant"),
   restart_s: number(null, 0, 30),
+  high_score: number(0, 0, 1000, true),
   death: choice("fall", "freeze", "flash", "scene", "scroll"),
   page: choice("plain", "long", "adverts"),
   step: toggle(false),

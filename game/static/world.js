@@ -15,6 +15,7 @@ export class World {
     this.tick = 0;
     this.playedS = 0;
     this.scrolled = 0;
+    this.celebrating = false;
     this.newLife("menu");
   }
 
@@ -50,6 +51,8 @@ export class World {
     this.tick += 1;
     if (this.phase === "loading") {
       if (this.phaseS >= LOADING_S) this.newLife("menu");
+    } else if (this.celebrating) {
+      this.celebrating = !actions.has("enter");
     } else if (this.canRestart) {
       this.restart(actions);
     } else if (actions.has("flap") && this.phase !== "dead") {
@@ -95,6 +98,7 @@ export class World {
     const hitCeiling = settings.ceiling === "kill" && bird.top <= 0;
     if (hitCeiling || bird.bottom >= settings.floor || course.hits(bird)) {
       this.deaths += 1;
+      this.celebrating = settings.high_score > 0 && this.score >= settings.high_score;
       bird.speed = Math.max(bird.speed, 0);
       this.enter("dead");
     }

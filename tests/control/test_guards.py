@@ -6,6 +6,7 @@ from desktop.window import TITLE_CHANGED
 from records.errors import UserError
 from tests.support.jobs import disguise, run, stepped_job, until_score
 from tests.support.stepped import stepped_game
+from training.desk import TimeUp
 
 
 def presses(game):
@@ -26,6 +27,29 @@ def test_nothing_is_pressed_while_another_window_is_in_the_way(trained):
     assert not [time_s for time_s in presses(game) if 5 < time_s < 9]
     assert job.progress.said("Paused: another window has the keyboard")
     assert job.standing.deaths == 0
+
+
+@pytest.mark.parametrize("is_interrupted", [False, True])
+def test_an_unknown_screen_gets_enter_only_straight_after_a_death(trained, is_interrupted):
+    with stepped_game(high_score=1) as game:
+        stop, key_down = until_score(game, 3, seconds=22), game.key_down
+
+        def check():
+            game.blocked = "another window" if is_interrupted and 6 < game.now() < 9 else None
+            stop()
+            if job.progress.said("Waiting"):
+                raise TimeUp
+
+        def deaf_for_a_while(key):
+            if key != "space" or not 6 < game.now() < 9:
+                key_down(key)
+
+        game.key_down = deaf_for_a_while
+        job = stepped_job(game, trained, check=check)
+        run(job.replay)
+        assert game.state()["deaths"] == 1
+        assert (game.state()["score"] == 3) != is_interrupted
+    assert is_interrupted == (not [time_s for time_s in presses(game) if time_s > 6])
 
 
 def test_a_click_that_leaves_the_page_stops_it_and_is_never_repeated(tmp_path):

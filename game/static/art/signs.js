@@ -1,6 +1,6 @@
 // The score, the menu and the game-over card.
 
-import { BUTTON, WIDTH } from "../settings.js";
+import { BUTTON, HEIGHT, WIDTH } from "../settings.js";
 import { block, INK, label, outline } from "./shapes.js";
 
 const MIDDLE = WIDTH / 2;
@@ -26,6 +26,12 @@ export function drawMenu(pen, { settings, best }) {
   panel(pen, PAPER, MIDDLE - 140, 350, 280, 48, 24);
   label(pen, `${flapName(settings)} to flap`, MIDDLE, 375, 19, INK);
   if (best > 0) label(pen, `Best ${best}`, MIDDLE, 435, 22, PAPER, INK);
+}
+
+export function drawHighScore(pen, { score }) {
+  block(pen, INK, 0, 0, WIDTH, HEIGHT, 0);
+  label(pen, `High score: ${score}`, MIDDLE, 280, 44, PAPER);
+  label(pen, "Enter to go on", MIDDLE, 350, 20, PAPER);
 }
 
 export function drawCard(pen, { settings, score, best, canRestart }) {
