@@ -11,6 +11,8 @@ from records.box import Box
 from records.workspace import Workspace
 from tests.support.real_bot import ROOT, bot, finish, opened, xdotool
 
+pytestmark = pytest.mark.realtime
+
 
 def test_calibrate_train_and_replay(screen, tmp_path):
     folder = tmp_path / "my game"

@@ -17,7 +17,7 @@ from tests.support.real_bot import bot, finish, opened, xdotool
 from tests.support.xwindows import OtherProgram
 
 PLACE = Box(40, 40, 700, 740)
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.realtime]
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from Xlib import X
 
 from control import checkup
@@ -20,6 +21,7 @@ def problems(findings):
     return {finding.name: finding.detail for finding in findings if not finding.ok}
 
 
+@pytest.mark.realtime
 def test_a_sound_desktop_passes_and_a_planted_delay_is_measured(other, monkeypatch):
     monkeypatch.setattr(checkup, "SLOWEST_CAPTURE_MS", float("inf"))  # Whatever the load.
     late = b"<script>{ const turn = onkeydown; onkeydown = () => setTimeout(turn, 160) }</script>"

@@ -155,8 +155,7 @@ def easy_workspace(tmp_path_factory):
     [
         "classic",
         "neat",
-        "lgp",
-        *(pytest.param(n, marks=pytest.mark.slow) for n in ("perceptron", "deep")),
+        *(pytest.param(n, marks=pytest.mark.slow) for n in ("perceptron", "deep", "lgp")),
     ],
 )
 def test_its_champion_scores_10_in_a_browser(name, easy_workspace):
