@@ -60,6 +60,11 @@ def test_every_format_version_loads_and_survives_a_round_trip(kind, tmp_path):
         assert kind.load(tmp_path / "copy.json") == document
 
 
+def test_a_version_in_quotes_is_the_same_version(load):
+    quoted = fields_of(Champion) | {"version": str(Champion.VERSION)}
+    assert load(Champion, quoted) == Champion.load(sample(Champion))
+
+
 def test_the_sample_champion_still_flies():
     """Fails if an input changes its meaning, which would spoil every saved champion."""
     champion = Champion.load(sample(Champion, 1))
