@@ -5,6 +5,8 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+import cv2
+
 from control.launching import Launcher
 from control.locating import Locator
 from control.player import Player
@@ -136,9 +138,10 @@ class Sitting:
 
 @contextmanager
 def real_time() -> Iterator[None]:
-    """No collector pause in flight, and no long wait for a background thread."""
-    interval_s = sys.getswitchinterval()
+    """No collector pause in flight, and no long wait for another thread."""
+    interval_s, threads = sys.getswitchinterval(), cv2.getNumThreads()
     sys.setswitchinterval(_SWITCH_S)
+    cv2.setNumThreads(1)
     gc.disable()
     gc.freeze()
     try:
@@ -146,4 +149,5 @@ def real_time() -> Iterator[None]:
     finally:
         gc.unfreeze()
         gc.enable()
+        cv2.setNumThreads(threads)
         sys.setswitchinterval(interval_s)

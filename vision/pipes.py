@@ -8,6 +8,8 @@ from records.scene import Pipe
 from vision.pipe_ends import GOOD_MATCH, RIM_PX, EndMatcher, Opening
 
 _SEARCH_EVERY_S = 0.12
+_WHOLE_SEARCH_EVERY = 4
+"""The others look only beyond the last pipe, where new ones come in."""
 _TRIAL_S = 0.1
 """How long something that looks like a pipe must keep up with the scrolling to count as one."""
 _FORGET_S = 1.5
@@ -30,7 +32,7 @@ class PipeTracker:
     def __init__(self, ends: PipeEnds, gap: float, speed: float, bird_x: int) -> None:
         self._matcher = EndMatcher(ends, gap)
         self._bird_x = bird_x
-        self._count = 0
+        self._count = self._searches = 0
         self._first_speed = speed
         self.reset()
 
@@ -55,11 +57,16 @@ class PipeTracker:
     def catch_up(self) -> None:
         """Search the last frame for new pipes, if that is due. No decision need wait for it."""
         frame, self._unsearched, time_s = self._unsearched, None, self._searched_s
-        if frame is not None:
-            known = [pipe.left for pipe in self._pipes]
-            for opening in self._matcher.search(frame, self._bird_x, known):
-                self._pipes.append(_Followed(*opening, time_s, (time_s, opening.left)))
-            self._pipes.sort(key=lambda pipe: pipe.left)
+        if frame is None:
+            return
+        self._searches += 1
+        left, known = self._bird_x, [pipe.left for pipe in self._pipes]
+        if self._searches % _WHOLE_SEARCH_EVERY:
+            rights = [round(pipe.left) + self._matcher.width for pipe in self._pipes if pipe.number]
+            left = max([left, *rights])
+        for opening in self._matcher.search(frame, left, known):
+            self._pipes.append(_Followed(*opening, time_s, (time_s, opening.left)))
+        self._pipes.sort(key=lambda pipe: pipe.left)
 
     def _follow(self, frame: Image, time_s: float, everything: bool) -> None:
         expected = self.speed * min(time_s - self._time_s, 1.0)
