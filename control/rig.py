@@ -15,8 +15,9 @@ from vision.pixels import Shot, sample
 
 HOLD_S = 0.04
 """Long enough for a game that polls its keys."""
-_POLL_S = 0.001
-_EARLY_S = 0.004
+_POLL_S = 0.002
+"""Grabbing more often takes time from a browser that is short of it."""
+_EARLY_S = 0.003
 _PATIENCE_S = 0.04
 _GUARD_EVERY_S = 0.1
 _SHOW_EVERY_S = 0.03
@@ -88,7 +89,7 @@ class Rig:
             if time_s - began_s > _PATIENCE_S:
                 return Shot(time_s, self._last.image)
             resting = time_s - self._last.time_s > 0.1
-            self._sleep_until(time_s + (4 * _POLL_S if resting else _POLL_S))
+            self._sleep_until(time_s + (2 * _POLL_S if resting else _POLL_S))
         if self._last:
             # Follows the median, and goes down fast: a slow guess would hide the faster frames.
             longer = time_s - self._last.time_s > self.frame_s - _POLL_S
