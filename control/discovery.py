@@ -24,6 +24,7 @@ class Rhythm(NamedTuple):
 _BRISK = Rhythm(0.0, (0.45, 0.33, 0.65, 0.38, 0.55, 0.35))
 _RAPID = Rhythm(0.0, (0.3, 0.42, 0.26, 0.36, 0.48, 0.3, 0.3))
 _LATE = Rhythm(0.42, (0.3, 0.3, 0.7, 0.45, 0.6, 0.35))
+_FLOATY = Rhythm(0.8, (0.5, 0.75, 0.45, 0.9, 0.6))
 _SIGHTINGS_TRIED = 5
 _SCROLL_S = 0.45
 _LANDING_S = 8.0
@@ -63,7 +64,10 @@ class BirdHunt:
                 return None
             if len(presses_s) < len(rhythm.pauses_s):
                 presses_s.append(rig.tap(flap))
-        for seen in find_birds(film, presses_s)[:_SIGHTINGS_TRIED]:
+        panel, found = find_panel(first.image) or whole(first.image), find_birds(film, presses_s)
+        # An advert that bounces beside the game can keep time with a press or two.
+        birds = [seen for seen in found if seen.is_sure or panel.left < seen.x < panel.right]
+        for seen in birds[:_SIGHTINGS_TRIED]:
             flying = [shot for shot in film.shots if seen.from_s <= shot.time_s <= seen.to_s]
             if bird := learn_bird(flying, seen.x, seen.track, seen.radius):
                 return bird
@@ -101,11 +105,11 @@ class BirdHunt:
                 yield choices[0].after(action), _LATE
                 for controls in choices[:2]:
                     # A game that is still running has a bird above the screen. Let it land.
-                    until_s = rig.now() + _LANDING_S
+                    until_s, beat = rig.now() + _LANDING_S, _BRISK
                     while was_calm and not self._is_calm() and rig.now() < until_s:
-                        pass
+                        beat = _FLOATY
                     stirs(rig, action)
-                    yield controls.after(action), _BRISK
+                    yield controls.after(action), beat
             if not flap and not clicks and not scrolls:
                 yield Controls(flap="up", restart=restart), rhythm
 

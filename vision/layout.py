@@ -39,7 +39,8 @@ def play_area(frame: Image, bird: BirdLook, ceiling: int, floor: int, right_edge
     """The panel if the bird and the pipes are in one. Otherwise as far as they show the game."""
     panel = find_panel(frame)
     if panel and panel.holds(bird.x, (ceiling + floor) / 2):
-        fits_right = right_edge - 8 <= panel.right <= right_edge + bird.width
+        # An advert that moves beside the game can seem a part of the pipes' way.
+        fits_right = (bird.x + right_edge) / 2 <= panel.right <= right_edge + bird.width
         if fits_right and panel.top - 8 <= ceiling and floor <= panel.bottom + 8:
             return panel
     # To both sides, the game goes on for as long as the columns look like those between.
