@@ -29,13 +29,13 @@ from twin.fit import fit_free_flaps, model_from
 from twin.fit_flap import FlapFit, fit_flap
 from vision.bird_learning import bird_at, learn_bird
 from vision.layout import play_area, whole
-from vision.pipe_learning import PipeFacts, learn_pipes, most_typical, pipe_at
+from vision.pipe_learning import PipeFacts, borne_out, learn_pipes, most_typical, pipe_at
 from vision.pixels import Shot, difference
 from vision.scenes import SceneReader
 
 Result = TypeVar("Result")
 
-_HUNT_S = 60.0
+_HUNT_S = 75.0
 _HOVERS = 6
 _CLOUDED = 1.15
 """A second look that finds the bird this much taller has taken in a cloud that drifted by."""
@@ -208,15 +208,16 @@ class Calibrator:
             found = survey(player, guess)
             bird, controls = reader.bird.look, player.launcher.starter.controls
             self._keep_views(player)
-            if not may_look_again:
-                break
-            typical = most_typical([pipes, *self._pipes, *learn_pipes(list(found.shots), bird)])
-            if typical is pipes:
+            shots = list(found.shots)
+            seen = [pipes, *self._pipes, *learn_pipes(shots, bird)] if may_look_again else [pipes]
+            real = borne_out(seen, shots, found.example[0]) if found.example else seen
+            if not real or (typical := most_typical(real)) is pipes:
                 break
             self._say("The pipe that it first saw was unlike the rest, so it looks again.")
-            pipes, size = typical, {"gap": typical.gap, "pipe_width": typical.width}
-            guess = guess.model_copy(update={"course": guess.course.model_copy(update=size)})
-        if found.example is None or len(found.pipe_numbers) < 2:
+            pipes = typical
+            news = {"gap": pipes.gap, "pipe_width": pipes.width, "speed": pipes.speed}
+            guess = guess.model_copy(update={"course": guess.course.model_copy(update=news)})
+        if not real or found.example is None or len(found.pipe_numbers) < 2:
             raise self._failure(
                 "Could not follow the pipes: their ends do not look alike from one to the next.\n"
                 "Calibrate again. If it fails the same way, this game is not one that it can learn."

@@ -16,6 +16,7 @@ from vision.scrolling import Panorama, edge_profiles, join, likely_speeds, movin
 
 _LEAST_SHOTS = 8
 _SURE_FIT = 0.88
+_NEARLY_AS_WELL = 0.75
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ def learn_pipes(shots: list[Shot], bird: BirdLook) -> list[PipeFacts]:
         return []
     shots = [Shot(shot.time_s, shot.image[:, lane]) for shot in shots]
     profiles = edge_profiles(shots)
-    samples = [edges(shot.image) for shot in shots[:: -max(len(shots) // 5, 1)]]
+    samples = _samples(shots)
     best: list[PipeFacts] = []
     best_fit = GOOD_MATCH
     for speed in likely_speeds(np.array([shot.time_s for shot in shots]), profiles):
@@ -54,6 +55,18 @@ def learn_pipes(shots: list[Shot], bird: BirdLook) -> list[PipeFacts]:
         if best_fit > _SURE_FIT:
             break
     return best
+
+
+def borne_out(pipes: list[PipeFacts], shots: list[Shot], example: Shot) -> list[PipeFacts]:
+    """Those whose ends show again in a later flight. A tower behind a cloud does not."""
+    samples = [edges(example.image), *_samples(shots)]
+    fits = [_fit(pipe.ends, samples) for pipe in pipes]
+    least = max(_NEARLY_AS_WELL * max(fits), GOOD_MATCH)
+    return [pipe for pipe, fit in zip(pipes, fits, strict=True) if fit >= least]
+
+
+def _samples(shots: list[Shot]) -> list[Image]:
+    return [edges(shot.image) for shot in shots[:: -max(len(shots) // 5, 1)]]
 
 
 def _fit(ends: PipeEnds, samples: list[Image]) -> float:

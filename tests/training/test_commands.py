@@ -32,6 +32,7 @@ def test_live_training_scores_random_weights_in_real_games_only(trained):
     assert Workspace(trained).run().load_champion().controller == champion.controller
 
 
+@pytest.mark.slow
 def test_a_champion_travels_to_a_game_with_twice_the_delay(trained, tmp_path):
     original = (trained / "best.json").read_bytes()
     with stepped_game(delay_s=0.06) as game:

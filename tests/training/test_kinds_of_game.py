@@ -39,6 +39,7 @@ def test_it_learns_unaided(kind, tmp_path):
         assert all(game.canvas_box.holds(*click) for click in clicks)
 
 
+@pytest.mark.slow
 def test_a_key_that_it_cannot_guess_fails_by_name_until_it_is_told(tmp_path):
     workspace = Workspace(tmp_path / "w")
     with stepped_game(input="q") as game:

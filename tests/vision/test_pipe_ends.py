@@ -1,11 +1,15 @@
 """Pipes whose caps have a rim on both sides, so that the far rim looks like an end."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
 
 from records.calibration import PipeEnds
 from vision.pipe_ends import RIM_PX, EndMatcher
+from vision.pipe_learning import PipeFacts, borne_out
+from vision.pixels import Shot
 
 LEFT, WIDTH, CAP, GAP, HEIGHT, DEPTH = 200, 148, 48, 176, 500, 44
 
@@ -23,13 +27,26 @@ def frame_with(gap_top, caps=(CAP, CAP)):
     return frame
 
 
-def matcher():
+def ends_at(gap_top):
     columns, sample = slice(LEFT - RIM_PX, LEFT + WIDTH + RIM_PX), frame_with(150)
-    ends = PipeEnds(
-        top=sample[150 - DEPTH : 150 + RIM_PX, columns].copy(),
-        bottom=sample[150 + GAP - RIM_PX : 150 + GAP + DEPTH, columns].copy(),
+    return PipeEnds(
+        top=sample[gap_top - DEPTH : gap_top + RIM_PX, columns].copy(),
+        bottom=sample[gap_top + GAP - RIM_PX : gap_top + GAP + DEPTH, columns].copy(),
     )
-    return EndMatcher(ends, GAP)
+
+
+def matcher():
+    return EndMatcher(ends_at(150), GAP)
+
+
+def test_templates_that_later_frames_do_not_show_are_dropped():
+    pipe = PipeFacts(ends_at(150), 100.0, WIDTH, GAP, 238.0, 0, HEIGHT, 500)
+    cloud = np.full_like(pipe.ends.top, 90)
+    cv2.circle(cloud, (70, 20), 30, (255, 255, 255, 255), -1)
+    tower = replace(pipe, ends=PipeEnds(cloud, pipe.ends.bottom))
+    example, *shots = (Shot(0.0, frame_with(gap_top)) for gap_top in (10, 90, 200))
+    assert [each is pipe for each in borne_out([tower, pipe], shots, example)] == [True]
+    assert not borne_out([tower], shots, example)
 
 
 @pytest.mark.parametrize("cap", [26, 32, 38])
