@@ -26,6 +26,8 @@ _RAPID = Rhythm(0.0, (0.3, 0.42, 0.26, 0.36, 0.48, 0.3, 0.3))
 _LATE = Rhythm(0.42, (0.3, 0.3, 0.7, 0.45, 0.6, 0.35))
 _FLOATY = Rhythm(0.8, (0.5, 0.75, 0.45, 0.9, 0.6))
 _SIGHTINGS_TRIED = 5
+_TRIES_IN_PANEL = 4
+"""An advert that bounces beside the game can keep time with the presses, so it is tried last."""
 _SCROLL_S = 0.45
 _LANDING_S = 8.0
 
@@ -45,14 +47,14 @@ class BirdHunt:
     ) -> tuple[Controls, BirdLook] | None:
         """With neither a `flap` nor `clicks`, it tries both Space and a click."""
         until_s = self._rig.now() + seconds
-        for controls, rhythm in self._attempts(flap, restart, clicks):
-            if bird := self._try(controls.flap, rhythm):
+        for tried, (controls, rhythm) in enumerate(self._attempts(flap, restart, clicks)):
+            if bird := self._try(controls.flap, rhythm, anywhere=tried >= _TRIES_IN_PANEL):
                 return controls, bird
             if self._rig.now() > until_s:
                 break
         return None
 
-    def _try(self, flap: Action, rhythm: Rhythm) -> BirdLook | None:
+    def _try(self, flap: Action, rhythm: Rhythm, *, anywhere: bool) -> BirdLook | None:
         rig, film = self._rig, Film(*self._rig.size)
         presses_s: list[float] = []
         first = rig.next_shot()
@@ -64,9 +66,8 @@ class BirdHunt:
                 return None
             if len(presses_s) < len(rhythm.pauses_s):
                 presses_s.append(rig.tap(flap))
-        panel, found = find_panel(first.image) or whole(first.image), find_birds(film, presses_s)
-        # An advert that bounces beside the game can keep time with a press or two.
-        birds = [seen for seen in found if seen.is_sure or panel.left < seen.x < panel.right]
+        panel = (None if anywhere else self._panel or find_panel(first.image)) or whole(first.image)
+        birds = [seen for seen in find_birds(film, presses_s) if panel.left < seen.x < panel.right]
         for seen in birds[:_SIGHTINGS_TRIED]:
             flying = [shot for shot in film.shots if seen.from_s <= shot.time_s <= seen.to_s]
             if bird := learn_bird(flying, seen.x, seen.track, seen.radius):

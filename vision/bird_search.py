@@ -25,8 +25,6 @@ class Sighting(NamedTuple):
     from_s: float
     to_s: float
     """The stretch of time in which it surely flew."""
-    is_sure: bool
-    """It answered too many presses for chance."""
 
 
 class Film:
@@ -73,10 +71,9 @@ def find_birds(film: Film, presses_s: list[float]) -> list[Sighting]:
         if seen[flying].mean() < 0.6 or xs[flying & seen, blob].std() > 0.25 * radius + 1:
             continue
         x, radius = float(x * film.step), float(radius * film.step)
-        from_s, to_s = flaps_s[0] - _ARC_S, flaps_s[-1] + _ARC_S
-        sighting = Sighting(x, track, radius, from_s, to_s, is_sure=len(flaps_s) > 2)
+        sighting = Sighting(x, track, radius, flaps_s[0] - _ARC_S, flaps_s[-1] + _ARC_S)
         # A small patch that answers once more than a large one is still a worse guide.
-        ranked.append(((sighting.is_sure, usual * len(flaps_s)), sighting))
+        ranked.append(((len(flaps_s) > 2, usual * len(flaps_s)), sighting))
     return [sighting for _, sighting in sorted(ranked, key=lambda pair: pair[0], reverse=True)]
 
 
