@@ -60,7 +60,7 @@ def draw_view(view: View, width: int, height: int) -> Image:
         canvas.text(figures, width - gap, 1.6 * unit, INK, align="right")
     else:
         canvas.text(figures, gap, 3.2 * unit)
-    canvas.text(view.hint, gap, height - 1.1 * unit, DIM, 0.9)
+    canvas.text(view.hint, gap, height - 1.1 * unit, DIM, 0.9 if is_wide else 0.72)
     return canvas.image
 
 
