@@ -1,7 +1,5 @@
 """One compiled form for every kind of controller, and the link from genomes to saved ones."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from evolution.compiling import inlined
@@ -9,7 +7,7 @@ from evolution.graph import genes_of, nodes_of, run_graph
 from evolution.interpreter import STATE_ROWS, assemble, run_program
 from evolution.lanes import Floats, Mask, empty_rows
 from evolution.network import Indices, run_network
-from evolution.programs import instructions_of
+from evolution.programs import instructions_of, tidied
 from records.controller import Controller, Graph, Network, Program, Shape
 
 RELU, SIGMOID, GRAPH, PROGRAM = range(4)
@@ -38,18 +36,10 @@ def controller_of(shape: Shape, genome: Floats) -> Controller:
             return Program(**dict(shape), lines=lines or ("close",))
 
 
-def padded(rows: Sequence[Sequence[float]]) -> Floats:
-    table = np.zeros((len(rows), max(map(len, rows))), np.float32)
-    for place, row in zip(table, rows, strict=True):
-        place[: len(row)] = row
-    return table
-
-
 def code_of(shape: Shape, genomes: Floats) -> Floats:
     """For each genome, what `decide` runs."""
     if shape.kind == "program":
-        inputs = len(shape.inputs)
-        return padded([assemble(instructions_of(each, inputs), inputs) for each in genomes])
+        return assemble(tidied(genomes, len(shape.inputs)), len(shape.inputs))
     if shape.kind == "network" and genomes.shape[1:] != (shape.weight_count,):
         raise ValueError(f"Genomes of {shape.weight_count} weights expected, not {genomes.shape}.")
     return np.array(genomes, np.float32, order="C")
@@ -67,10 +57,13 @@ def machine_for(shape: Shape, code: Floats) -> tuple[int, Indices, Floats]:
 
 
 @inlined
-def decide(code: Floats, form: int, layers: Indices, state: Floats) -> Mask:
-    """`state` starts with the inputs. Its other rows are 0 when a flight begins."""
+def decide(code: Floats, form: int, layers: Indices, state: Floats, asked: Mask) -> Mask:
+    """`state` starts with the inputs. Its other rows are 0 when a flight begins.
+
+    The answer means nothing in a lane that is not asked.
+    """
     if form == PROGRAM:
-        return run_program(code, layers[0], state)
+        return run_program(code, layers[0], state, asked)
     if form == GRAPH:
         return run_graph(code, layers[0], state) > 0.5
     if form == SIGMOID:

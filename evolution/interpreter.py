@@ -17,11 +17,12 @@ from evolution.lanes import (
     least_lane,
     load,
     most,
+    padded,
     spread,
     store,
     where,
 )
-from records.program import REGISTER_LIMIT, REGISTERS, Instruction, Op, closed
+from records.program import REGISTER_LIMIT, REGISTERS, Op, partners_of
 
 BUDGET = 50
 """The instructions that run in one frame. The next frame goes on from there."""
@@ -33,22 +34,23 @@ _WIDTH = 8
 _LITERAL = -1
 
 
-def assemble(program: list[Instruction], inputs: int) -> list[float]:
-    """The code that `run_program` takes. After the last instruction comes the first again."""
-    whole, partners = closed(program or [Instruction(Op.NOTHING)])
-    code: list[float] = []
-    for place, instruction in enumerate(whole):
-        op, following, partner = instruction.op, place + 1, partners.get(place, place)
-        if op == Op.CLOSE and whole[partner].op == Op.FOR:
-            instruction = whole[partner]
-        elif op == Op.CLOSE:
-            op, following = Op.NOTHING, partner if whole[partner].op == Op.WHILE else following
-        _, a, sensor, b, b_is_register, c, c_is_register = instruction
-        b_row = sensor if op == Op.SENSE else inputs + b if b_is_register else _LITERAL
-        c_row = inputs + c if c_is_register else _LITERAL
-        ways = following % len(whole), (partner + 1) % len(whole)
-        code += op, inputs + a, b_row, b, c_row, c, *ways
-    return code
+def assemble(programs: Floats, inputs: int) -> Floats:
+    """From tidied programs to the code that `run_program` takes. Each one goes round and round."""
+    counts = np.count_nonzero(programs[..., 0], axis=1)
+    ops = programs[..., 0].astype(int).tolist()
+    blocks = [partners_of(each[:count]) or [0] for each, count in zip(ops, counts, strict=True)]
+    lengths, partner = np.array([[len(each)] for each in blocks]), padded(blocks).astype(int)
+    who, place = np.indices(partner.shape)
+    # A close repeats the arguments of the instruction that opened its block.
+    rows = programs[who, np.minimum(place, partner)]
+    op, a, sensor, b, b_is_register, c, c_is_register = np.moveaxis(rows, -1, 0)
+    closes = partner < place
+    following = np.where(closes & (op == Op.WHILE), partner, place + 1)
+    b_row = np.where(op == Op.SENSE, sensor, np.where(b_is_register, inputs + b, _LITERAL))
+    c_row = np.where(c_is_register, inputs + c, _LITERAL)
+    op = np.select([closes & (op == Op.FOR), closes | (op == Op.CLOSE)], [Op.CLOSE, Op.NOTHING], op)
+    columns = op, inputs + a, b_row, b, c_row, c, following % lengths, (partner + 1) % lengths
+    return np.stack(columns, axis=-1, dtype=np.float32).reshape(len(programs), -1)
 
 
 @inlined
@@ -91,9 +93,9 @@ def _result(op: int, b: Lanes, c: Lanes) -> Lanes:
 
 
 @inlined
-def run_program(code: Floats, inputs: int, state: Floats) -> Mask:
-    """One frame's budget. True in the lanes that ran a jump."""
-    place, left, jumps = load(state, inputs + REGISTERS), spread(BUDGET), spread(0.0)
+def run_program(code: Floats, inputs: int, state: Floats, asked: Mask) -> Mask:
+    """One frame's budget, in the lanes that are asked. True in those that ran a jump."""
+    place, left, jumps = load(state, inputs + REGISTERS), where(asked, BUDGET, 0.0), spread(0.0)
     while any_lane(left > 0.0):
         waiting = where(left > 0.0, place, 1e9)
         first = least_lane(waiting)

@@ -6,7 +6,7 @@ as it can in a loop that the compiler has to prove safe.
 """
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
 import numba
@@ -200,3 +200,10 @@ def empty_rows(count: int) -> Floats:
     spare = np.zeros((count + 2) * LANES, np.float32)
     start = -spare.ctypes.data % (LANES * spare.itemsize) // spare.itemsize
     return spare[start : start + count * LANES].reshape(count, LANES)
+
+
+def padded(rows: Sequence[Sequence[float]]) -> Floats:
+    table = np.zeros((len(rows), max(map(len, rows))), np.float32)
+    for place, row in zip(table, rows, strict=True):
+        place[: len(row)] = row
+    return table

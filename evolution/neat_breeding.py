@@ -19,8 +19,7 @@ from typing import Any
 import neat
 from neat.reporting import ReporterSet
 
-from evolution.controllers import padded
-from evolution.lanes import Floats
+from evolution.lanes import Floats, padded
 from evolution.selection import Scores
 from records.controller import Shape
 from records.lineage import OUTPUT, Connection, Individual, Lineage, Species

@@ -4,9 +4,10 @@ A genome is the fields of its instructions in a row. Those that do nothing are i
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
 from evolution.lanes import Floats
-from records.program import FORMS, OPENERS, REGISTERS, Instruction, Op, closed
+from records.program import FORMS, OPENERS, REGISTERS, Instruction, Op, partners_of
 
 FIELDS = len(Instruction._fields)
 SHORTEST, LONGEST_AT_FIRST, LONGEST = 4, 24, 64
@@ -20,20 +21,26 @@ _NEXT_REGISTER_CHANCE = 0.7
 _LITERAL_SHARE = 0.3
 
 
+def tidied(genomes: Floats, inputs: int) -> Floats:
+    """[genome, place, field], with the padding last. Any finite numbers make a valid program."""
+    rows = genomes.reshape(len(genomes), -1, FIELDS)
+    op, a, sensor, b, b_is_register, c, c_is_register = np.moveaxis(rows, -1, 0)
+
+    def index(values: Floats, count: int) -> NDArray[np.int64]:
+        return values.astype(np.int64) % count
+
+    columns = [index(op, len(Op)), index(a, REGISTERS), index(sensor, inputs)]
+    for value, is_register in ((b, b_is_register != 0), (c, c_is_register != 0)):
+        columns += np.where(is_register, index(value, REGISTERS), value), is_register
+    order = np.argsort(columns[0] == Op.NOTHING, axis=1, kind="stable")
+    return np.stack(columns, axis=-1, dtype=np.float32)[np.arange(len(rows))[:, None], order]
+
+
 def instructions_of(genome: Floats, inputs: int) -> list[Instruction]:
-    """Any finite numbers make a valid program."""
+    rows = _rows(tidied(genome[None], inputs)).tolist()
     return [
-        Instruction(
-            int(op) % len(Op),
-            int(a) % REGISTERS,
-            int(sensor) % inputs,
-            int(b) % REGISTERS if b_is_register else b,
-            bool(b_is_register),
-            int(c) % REGISTERS if c_is_register else c,
-            bool(c_is_register),
-        )
-        for op, a, sensor, b, b_is_register, c, c_is_register in _rows(genome).tolist()
-        if int(op) % len(Op)
+        Instruction(int(op), int(a), int(sensor), b, bool(b_is_register), c, bool(c_is_register))
+        for op, a, sensor, b, b_is_register, c, c_is_register in rows
     ]
 
 
@@ -88,21 +95,22 @@ def _random_rows(inputs: int, count: int, rng: np.random.Generator) -> Floats:
 
 def listing(program: list[Instruction], sensors: tuple[str, ...]) -> list[tuple[str, bool]]:
     """Each line, indented, and whether it is dead: it uses up time, and changes nothing else."""
-    whole, partners = closed(program)
+    partners = partners_of([each.op for each in program])
+    whole = program + [Instruction(Op.CLOSE)] * (len(partners) - len(program))
     alive, lines, depth = _living(whole, partners), [], 0
     for place, instruction in enumerate(whole):
-        depth -= instruction.op == Op.CLOSE and place in partners
+        depth -= partners[place] < place
         lines.append(("  " * depth + instruction.text(sensors), place not in alive))
         depth += instruction.op in OPENERS
     return lines
 
 
-def _living(program: list[Instruction], partners: dict[int, int]) -> set[int]:
+def _living(program: list[Instruction], partners: list[int]) -> set[int]:
     """Jumps, loops (which can hold a program up), and all that these may depend on."""
     alive = {p for p, each in enumerate(program) if each.op in (Op.JUMP, Op.WHILE, Op.FOR)}
     while True:
         read = {register for place in alive for register in _reads(program[place])}
-        found = alive | {partners[place] for place in alive & partners.keys()}
+        found = alive | {partners[place] for place in alive}
         for place, each in enumerate(program):
             writes = "{a}" in FORMS[Op(each.op)] and each.a in read
             if writes or (each.op == Op.IF and alive & set(range(place, partners[place]))):

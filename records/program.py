@@ -108,18 +108,20 @@ def _argument(word: str) -> tuple[float, bool]:
     return value, word.startswith("r")
 
 
-def closed(program: Sequence[Instruction]) -> tuple[list[Instruction], dict[int, int]]:
-    """With the missing closes appended, and for each end of a block the place of its other end."""
-    whole, place = list(program), 0
+def partners_of(ops: Sequence[int]) -> list[int]:
+    """For each end of a block the place of its other end, and for all else its own place.
+
+    The list goes on past the program by the closes that are missing.
+    """
+    partners, close = list(range(len(ops))), Op.CLOSE
     open_places: list[int] = []
-    partners: dict[int, int] = {}
-    while place < len(whole) or open_places:
-        if place == len(whole):
-            whole.append(Instruction(Op.CLOSE))
-        if whole[place].op in OPENERS:
+    for place, op in enumerate(ops):
+        if op in OPENERS:
             open_places.append(place)
-        elif whole[place].op == Op.CLOSE and open_places:
+        elif op == close and open_places:
             partners[place] = open_places.pop()
             partners[partners[place]] = place
-        place += 1
-    return whole, partners
+    for place in reversed(open_places):
+        partners[place] = len(partners)
+        partners.append(place)
+    return partners

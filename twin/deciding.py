@@ -62,7 +62,13 @@ def _normalise(rows: Floats, count: int) -> None:
 
 @inlined
 def wants_flap(
-    rules: Rules, belief: Belief, seen_y: Lanes, view: View, code: Floats, wiring: Wiring
+    rules: Rules,
+    belief: Belief,
+    seen_y: Lanes,
+    view: View,
+    code: Floats,
+    wiring: Wiring,
+    alive: Mask,
 ) -> Mask:
     """The controller's decision, subject to the repeat limit alone."""
     (uses_forecast, uses_raw, normalised), chosen, all_inputs, form, layers, state = wiring
@@ -74,4 +80,4 @@ def wants_flap(
         store(state, row, load(all_inputs, chosen[row]))
     if normalised:
         _normalise(state, len(chosen))
-    return decide(code, form, layers, state) & (belief.since_press_s >= rules.repeat_s)
+    return decide(code, form, layers, state, alive) & (belief.since_press_s >= rules.repeat_s)

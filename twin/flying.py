@@ -200,7 +200,7 @@ def _fly_batch(
         view = open_sky(rules)
         if now_s > sky_s:
             view = _view(rules, middles, pipe, distance, jitter_s * -scroll)
-        pressing = wants_flap(rules, belief, y + noise, view, code, wiring)
+        pressing = wants_flap(rules, belief, y + noise, view, code, wiring, alive)
         belief = after_press(rules, belief, pressing)
         bird = _queued(bird, pressing, most(delay_s + load(traits, EXTRA_DELAY), 0.0) + now_s)
 

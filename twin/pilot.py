@@ -45,12 +45,12 @@ def _react(
     wiring: Wiring,
 ) -> bool:
     """Every lane holds the same bird. One kernel serves all events: it loads faster than three."""
-    rules = unpack(packed_rules)
+    rules, everyone = unpack(packed_rules), spread(1.0) > 0.0
     belief = waited(rules, load_belief(memory), elapsed_s)
     if event == _TAKE_OFF:
         belief = no_belief(rules)
     elif event == _PRESS:
-        belief = after_press(rules, belief, spread(1.0) > 0.0)
+        belief = after_press(rules, belief, everyone)
     elif math.isfinite(bird_y):
         belief = observed(rules, belief, spread(bird_y))
     store_belief(memory, belief)
@@ -62,7 +62,8 @@ def _react(
         if not is_behind(rules, pipes[pipe, 0]):
             top, bottom = spread(pipes[pipe, 1]), spread(pipes[pipe, 2])
             view = View(spread(pipes[pipe, 0]), top, bottom, (view.gap_top + view.gap_bottom) * 0.5)
-    return bool(any_lane(wants_flap(rules, belief, spread(last_seen_y), view, code, wiring)))
+    flaps = wants_flap(rules, belief, spread(last_seen_y), view, code, wiring, everyone)
+    return bool(any_lane(flaps))
 
 
 class Thought(NamedTuple):

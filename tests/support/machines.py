@@ -2,12 +2,12 @@
 
 from evolution.compiling import kernel
 from evolution.controllers import code_of, decide, genome_of, machine_for
-from evolution.lanes import empty_rows, store, where
+from evolution.lanes import empty_rows, spread, store, where
 
 
 @kernel
 def _frame(code, form, layers, state, flaps):
-    store(flaps, 0, where(decide(code, form, layers, state), 1.0, 0.0))
+    store(flaps, 0, where(decide(code, form, layers, state, spread(1.0) > 0.0), 1.0, 0.0))
 
 
 def run_frames(controller, inputs, frames=1):
