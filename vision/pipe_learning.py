@@ -1,6 +1,7 @@
 """Finds the pipes in a recording: what scrolls at one speed and leaves a gap."""
 
 from dataclasses import dataclass
+from itertools import compress
 from statistics import median_high, median_low
 
 import cv2
@@ -9,14 +10,14 @@ import numpy as np
 from records.calibration import BirdLook, PipeEnds
 from records.devices import Image
 from vision.layout import find_panel, whole
-from vision.pipe_ends import GOOD_MATCH, RIM_PX
+from vision.pipe_ends import RIM_PX
 from vision.pipe_outlines import Outline, find_outlines
 from vision.pixels import Shot, edges
 from vision.scrolling import Panorama, edge_profiles, join, likely_speeds, moving_columns
 
 _LEAST_SHOTS = 8
-_SURE_FIT = 0.88
-_NEARLY_AS_WELL = 0.75
+_LEAST_FIT, _SURE_FIT = 0.75, 0.9
+_NEARLY_AS_WELL = 0.9
 
 
 @dataclass(frozen=True)
@@ -43,26 +44,47 @@ def learn_pipes(shots: list[Shot], bird: BirdLook) -> list[PipeFacts]:
     profiles = edge_profiles(shots)
     samples = _samples(shots)
     best: list[PipeFacts] = []
-    best_fit = GOOD_MATCH
-    for speed in likely_speeds(np.array([shot.time_s for shot in shots]), profiles):
+    best_fit = _LEAST_FIT
+    speeds = likely_speeds(np.array([shot.time_s for shot in shots]), profiles)
+    # Scenery scrolls more slowly than the pipes, and may have more edges.
+    for speed in sorted(speeds, reverse=True):
+        if best_fit > _SURE_FIT and speed < 0.7 * best[0].speed:
+            break
         panorama = join(shots, profiles, speed)
         if panorama is None or not (outlines := find_outlines(panorama, bird)):
             continue
-        found = [_facts(panorama, pipe, outlines, lane.stop) for pipe in outlines]
         # At a wrong speed, smeared pipes or a tower behind a cloud can leave an outline too.
-        if (fit := max(_fit(pipe.ends, samples) for pipe in found)) > best_fit:
-            best, best_fit = found, fit
-        if best_fit > _SURE_FIT:
-            break
+        fits = [
+            _fit(_cut_ends(panorama.image, pipe), samples) - _blur(panorama, pipe)
+            for pipe in outlines
+        ]
+        if max(fits) > best_fit:
+            best_fit = max(fits)
+            real = _widest(list(compress(outlines, _are_good(fits))))
+            best = [_facts(panorama, pipe, real, lane.stop) for pipe in real]
     return best
+
+
+def _blur(panorama: Panorama, pipe: Outline) -> float:
+    """About 0 at the pipe's own speed, and 0.1 or more at one that is nearly right."""
+    ends = np.r_[pipe.gap_top - RIM_PX : pipe.gap_top, pipe.gap_bottom : pipe.gap_bottom + RIM_PX]
+    return float(panorama.unrest[ends, pipe.left : pipe.right].mean()) / 150
+
+
+def _widest(outlines: list[Outline]) -> list[Outline]:
+    """The others are parts of a pipe."""
+    widest = max(outline.right - outline.left for outline in outlines)
+    return [outline for outline in outlines if outline.right - outline.left > 0.8 * widest]
 
 
 def borne_out(pipes: list[PipeFacts], shots: list[Shot], example: Shot) -> list[PipeFacts]:
     """Those whose ends show again in a later flight. A tower behind a cloud does not."""
     samples = [edges(example.image), *_samples(shots)]
-    fits = [_fit(pipe.ends, samples) for pipe in pipes]
-    least = max(_NEARLY_AS_WELL * max(fits), GOOD_MATCH)
-    return [pipe for pipe, fit in zip(pipes, fits, strict=True) if fit >= least]
+    return list(compress(pipes, _are_good([_fit(pipe.ends, samples) for pipe in pipes])))
+
+
+def _are_good(fits: list[float]) -> list[bool]:
+    return [fit >= max(_NEARLY_AS_WELL * max(fits), _LEAST_FIT) for fit in fits]
 
 
 def _samples(shots: list[Shot]) -> list[Image]:

@@ -11,6 +11,8 @@ from records.track import Series
 from vision.pixels import Shot, bridged, difference, runs
 
 _SPEEDS = np.geomspace(25, 1800, 430)
+_LEAST_SUPPORT = 0.12
+"""Of the best speed's. Far higher speeds get less, from one pipe meeting the place of another."""
 _LEAST_VISITS = 4
 _BASELINE_SHOTS = 3
 
@@ -56,8 +58,10 @@ def likely_speeds(times_s: Series, profiles: Series) -> list[float]:
         overlaps = np.fft.irfft(spectra[:-step] * spectra[step:].conj())[:, :width]
         for overlap, seconds in zip(overlaps, times_s[step:] - times_s[:-step], strict=True):
             support += np.interp(_SPEEDS * seconds, np.arange(width), overlap, right=0)
+    support[support < np.maximum(np.roll(support, 1), np.roll(support, -1))] = 0
     speeds: list[float] = []
-    while len(speeds) < 4 and support.max() > 0:
+    least = max(_LEAST_SUPPORT * support.max(), 0)
+    while len(speeds) < 4 and support.max() > least:
         speeds.append(float(_SPEEDS[support.argmax()]))
         support[np.abs(np.log(_SPEEDS / speeds[-1])) < 0.2] = 0
     return speeds

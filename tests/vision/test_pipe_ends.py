@@ -28,7 +28,7 @@ def frame_with(gap_top, caps=(CAP, CAP)):
 
 
 def ends_at(gap_top):
-    columns, sample = slice(LEFT - RIM_PX, LEFT + WIDTH + RIM_PX), frame_with(150)
+    columns, sample = slice(LEFT - RIM_PX, LEFT + WIDTH + RIM_PX), frame_with(gap_top)
     return PipeEnds(
         top=sample[gap_top - DEPTH : gap_top + RIM_PX, columns].copy(),
         bottom=sample[gap_top + GAP - RIM_PX : gap_top + GAP + DEPTH, columns].copy(),
