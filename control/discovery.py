@@ -8,6 +8,7 @@ from control.rig import Rig
 from control.starting import guesses, stirs
 from records.box import Box
 from records.calibration import Action, BirdLook, Controls
+from records.devices import Image
 from vision.bird_learning import learn_bird
 from vision.bird_search import Film, find_birds
 from vision.layout import find_panel, is_restless, whole
@@ -38,6 +39,12 @@ def click_panel(rig: Rig) -> Box:
     return find_panel(frame) or whole(frame)
 
 
+def _lasting_panel(first: Image, last: Image) -> Box | None:
+    """A pipe against a plain sky looks like a panel too, but not for long."""
+    panel = find_panel(first)
+    return panel if panel == find_panel(last) else None
+
+
 class BirdHunt:
     def __init__(self, rig: Rig, panel: Box | None = None) -> None:
         self._rig, self._panel = rig, panel
@@ -66,7 +73,8 @@ class BirdHunt:
                 return None
             if len(presses_s) < len(rhythm.pauses_s):
                 presses_s.append(rig.tap(flap))
-        panel = (None if anywhere else self._panel or find_panel(first.image)) or whole(first.image)
+        panel = None if anywhere else self._panel or _lasting_panel(first.image, shot.image)
+        panel = panel or whole(first.image)
         birds = [seen for seen in find_birds(film, presses_s) if panel.left < seen.x < panel.right]
         for seen in birds[:_SIGHTINGS_TRIED]:
             flying = [shot for shot in film.shots if seen.from_s <= shot.time_s <= seen.to_s]

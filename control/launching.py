@@ -46,8 +46,8 @@ class Launcher:
         """How many rounds of trying may teach it nothing before it gives up."""
         self.recent: deque[Image] = deque(maxlen=3)
         """Frames from the last seconds of flight, for a game whose looks drift."""
-        self.has_died = False
-        """Whether a death is the last thing that happened, so that the box is still the game's."""
+        self.has_flown = False
+        """Whether a bird has flown since the game was last out of sight or out of reach."""
 
     def launch(self) -> None:
         rig, starter, before = self._rig, self.starter, self.starter.controls
@@ -66,7 +66,7 @@ class Launcher:
             self._say(f"A new life takes {' and '.join(map(describe, starter.controls.restart))}.")
 
     def sit_out(self, interruption: Interrupted) -> None:
-        self.has_died = False
+        self.has_flown = False
         self._say(f"Paused: {interruption}. It goes on when the game is back.")
         views = self._locator.views if self._locator else self.starter.waiting_views
         await_clear(self._rig, [*views, *self.recent])
@@ -84,19 +84,23 @@ class Launcher:
 
     def _try_everything(self) -> bool:
         rig, starter = self._rig, self.starter
-        if self._locator:
-            self._locator.confirm(rig, self.recent, self._say, has_died=self.has_died)
+        self._await_game()
         if starter.start_as_usual():
             return True
         if self._locator and self._locator.follow(rig):
             self._reader.interrupt()
             return False
-        if self._locator:
-            self._locator.confirm(rig, self.recent, self._say, has_died=self.has_died)
+        self._await_game()
         if starter.start_by_guessing(rig.now() + _GUESSING_S):
             return True
         self._look_for_new_skin()
         return False
+
+    def _await_game(self) -> None:
+        rig, locator = self._rig, self._locator
+        if locator and not locator.is_on_game(rig, self.recent, may_press=self.has_flown):
+            self.has_flown = False
+            rig.aim(locator.wait_for_game(self._say, rig.place), rig.size)
 
     def _look_for_new_skin(self) -> None:
         controls, known = self.starter.controls, self._reader.bird.look

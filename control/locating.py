@@ -53,17 +53,17 @@ class Locator:
         say("The game is in sight.")
         return place
 
-    def confirm(self, rig: Rig, recent: Sequence[Image], say: Say, *, has_died: bool) -> None:
-        """Return once the rig is on the game. `recent` shows it as it was a moment ago."""
+    def is_on_game(self, rig: Rig, recent: Sequence[Image], *, may_press: bool) -> bool:
+        """`recent` shows the game as it was a moment ago."""
         if self._comes_back(rig, recent):
-            return
-        if has_died and not self.look(rig.place):
+            return True
+        if may_press and not self.look(rig.place):
             # A death can bring up a screen that calibration never saw, as for a high score.
             for _ in range(2):
                 rig.tap("enter")
                 if self._comes_back(rig, recent):
-                    return
-        rig.aim(self.wait_for_game(say, rig.place), rig.size)
+                    return True
+        return False
 
     def _comes_back(self, rig: Rig, recent: Sequence[Image]) -> bool:
         """A flash at a death is over soon."""

@@ -67,6 +67,7 @@ class Player:
         self._earlier_pipes = self.pipes
         life.passes_s.clear()
         self.launcher.launch()
+        self.launcher.has_flown = True
         pilot.take_off()
         if life.first_press_s is not None:
             pilot.pressed(life.first_press_s)
@@ -119,7 +120,6 @@ class Player:
 
     def _close(self, flight: Flight) -> None:
         self.rig.release()
-        self.launcher.has_died = True
         died_s = self.reader.life.alive_s
         flight.scenes = [
             scene for scene in flight.scenes if scene.time_s <= died_s

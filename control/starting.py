@@ -15,6 +15,8 @@ TAP_EVERY_S = 0.32
 _USUAL_WAIT_S = 4.5
 _QUIET_S = 1.5
 _LONGEST_SINK_S = 2.0
+_GETTING_GOING_S = 0.25
+"""A floaty bird that has only just appeared seems to be at rest."""
 _LONGEST_FALL_S = 7.0
 _MOVING_PX_PER_S = 25
 
@@ -101,12 +103,12 @@ class Starter:
 
     def _let_sink(self) -> bool:
         """A flap from high up would answer out of sight. True if the last one did answer."""
-        until_s, high = self._rig.now() + _LONGEST_SINK_S, False
-        while self._rig.now() < until_s:
+        began_s, high = self._rig.now(), False
+        while (waited_s := self._rig.now() - began_s) < _LONGEST_SINK_S:
             if motion := self._reader.life.motion():
                 y, speed = motion
                 high = y + 0.15 * speed < self.panel.top + 0.38 * self.panel.height
-                if not high or abs(speed) < _MOVING_PX_PER_S:
+                if not high or (abs(speed) < _MOVING_PX_PER_S and waited_s > _GETTING_GOING_S):
                     break
                 high = speed < 0
             elif not high:

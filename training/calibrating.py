@@ -24,7 +24,7 @@ from records.observations import MAX_POINTS, Flaps
 from records.scene import Scene
 from records.track import Track
 from training.options import Hints
-from training.surveying import first_model, survey
+from training.surveying import first_hitbox, first_model, survey
 from twin.fit import fit_free_flaps, model_from
 from twin.fit_flap import FlapFit, fit_flap
 from vision.bird_learning import bird_at, learn_bird
@@ -38,7 +38,7 @@ Result = TypeVar("Result")
 _HUNT_S = 75.0
 _HOVERS = 6
 _CLOUDED = 1.15
-"""A second look that finds the bird this much taller has taken in a cloud that drifted by."""
+"""A look that finds the bird this much taller than another has taken in a cloud that drifted by."""
 _SHOT_EVERY_S, _SHOTS_KEPT = 0.075, 52
 
 
@@ -222,6 +222,10 @@ class Calibrator:
                 "Could not follow the pipes: their ends do not look alike from one to the next.\n"
                 "Calibrate again. If it fails the same way, this game is not one that it can learn."
             )
+        track = Track.of(scene for flight in found.flights for scene in flight.scenes)
+        clearer = learn_bird(shots, bird.x, track, bird.height / 2)
+        bird = clearer if clearer and bird.height > _CLOUDED * clearer.height else bird
+        guess = guess.model_copy(update={"hitbox": first_hitbox(bird, guess.flap, pipes.gap)})
         # The hovers were flown in the loose box, but a flap's curve is the same at any height.
         flights = [*self._hovers, *found.flights]
         fit = fit_free_flaps(flights, guess)

@@ -57,6 +57,7 @@ class Sitting:
         reader = SceneReader(calibration.bird, game.ends, calibration.model.course)
         starter = Starter(rig, reader, controls, whole(game.views[0]))
         launcher = Launcher(rig, reader, starter, progress.say, locator=locator, ask=hints.ask)
+        launcher.has_flown = game.is_new  # Calibration left its last bird to die.
         self.player = Player(rig, reader, launcher)
         self.modeller = Modeller(calibration.model)
         self._record = self._deaths = self._frames = self._blind_lives = 0

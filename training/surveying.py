@@ -7,7 +7,7 @@ from control.player import Player
 from control.probing import Hover
 from records.calibration import BirdLook
 from records.flight import Ending, Flight
-from records.model import Course, Hitbox, Model
+from records.model import Course, Flap, Hitbox, Model
 from records.scene import Phase, Scene
 from records.track import rough_delays
 from twin.fit import fit_timing
@@ -60,9 +60,10 @@ def survey(player: Player, guess: Model) -> Survey:
     return found
 
 
-def _first_hitbox(bird: BirdLook, *, is_cramped: bool) -> Hitbox:
+def first_hitbox(bird: BirdLook, flap: Flap, gap: float) -> Hitbox:
     """The sprite's outline. Where a flap would not fit in the gap, caution leaves no way through,
     so it counts on a game that forgives a graze, until deaths say otherwise."""
+    is_cramped = flap.rise > gap - bird.height
     share, doubt = (_FORGIVING_SHARE, 1.5) if is_cramped else (1, max(0.08 * bird.height, 1.5))
     tall, wide = share * bird.height / 2, share * bird.width / 2
     return Hitbox(above=tall, below=tall, ahead=wide, behind=wide, doubt=doubt)
@@ -75,7 +76,7 @@ def first_model(
     sight = pipes.right_edge - bird.x
     return Model(
         flap=fit.flap,
-        hitbox=_first_hitbox(bird, is_cramped=fit.flap.rise > pipes.gap - bird.height),
+        hitbox=first_hitbox(bird, fit.flap, pipes.gap),
         course=Course(
             speed=pipes.speed,
             pipe_width=pipes.width,

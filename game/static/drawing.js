@@ -3,15 +3,13 @@
 import { drawBird, drawFlatBird } from "./art/bird.js";
 import { pipeSprites } from "./art/pipe.js";
 import { sceneryLayers } from "./art/scenery.js";
-import { block } from "./art/shapes.js";
+import { cover } from "./art/shapes.js";
 import { drawCard, drawHighScore, drawMenu, drawScore } from "./art/signs.js";
 import { darkness, palette, plumage } from "./looks.js";
 import { BIRD_X, HEIGHT, WIDTH } from "./settings.js";
 
 const FLASH_S = 0.3;
 const CARD_AFTER_S = 0.4;
-
-const cover = (pen, colour) => block(pen, colour, 0, 0, WIDTH, HEIGHT);
 
 function drawLayers(pen, layers, scrolled) {
   for (const { picture, top, pace } of layers) {

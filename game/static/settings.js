@@ -60,6 +60,7 @@ const PARAMETERS = {
   repeat_ms: number(0, 0, 1000),
   needs_focus: toggle(false),
   restart: choice("flap", "twice", "enter", "button", "reload", "auto", "instant"),
+  drop_in: toggle(false),
   restart_s: number(null, 0, 30),
   high_score: number(0, 0, 1000, true),
   death: choice("fall", "freeze", "flash", "scene", "scroll"),

@@ -5,6 +5,7 @@ import { Course } from "./course.js";
 import { BIRD_X } from "./settings.js";
 
 const LOADING_S = 0.3;
+const DROP_IN_Y = 60;
 
 export class World {
   /** `record` holds the best score and the deaths so far, which outlive a reload. */
@@ -42,7 +43,9 @@ export class World {
     this.bird = new Bird(this.settings);
     this.course = new Course(this.settings, this.life);
     this.enter(phase);
-    if (phase === "playing") this.bird.flap();
+    if (phase !== "playing") return;
+    if (this.settings.drop_in) this.bird.y = DROP_IN_Y;
+    else this.bird.flap();
   }
 
   /** One tick. `actions` is a set of "flap", "enter" and "button". */
@@ -53,6 +56,8 @@ export class World {
       if (this.phaseS >= LOADING_S) this.newLife("menu");
     } else if (this.celebrating) {
       this.celebrating = !actions.has("enter");
+    } else if (this.phase === "menu" && this.settings.drop_in) {
+      if (actions.has("enter")) this.newLife("playing");
     } else if (this.canRestart) {
       this.restart(actions);
     } else if (actions.has("flap") && this.phase !== "dead") {

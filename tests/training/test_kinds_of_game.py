@@ -11,7 +11,8 @@ from vision.pixels import runs
 KINDS = {
     "clicks and a button": "input=click trigger=release restart=button decoy=1 look=textured",
     "flat, with no ground": "look=flat ground=0 restart=instant death=freeze tick_rate=30",
-    "busy scenery": "bushes=1 towers=1 front_clouds=1 restart=enter death=scene ceiling=open",
+    "a floaty bird in busy scenery": "bushes=1 towers=1 front_clouds=1 restart=enter death=scene "
+    "ceiling=open drop_in=1 gravity=375 flap_speed=290 gap=190 spacing=340 first_pipe_s=2",
     "a sliding flap at night": "look=night flap=tween restart=twice death=flash ceiling=kill",
     "a jumping flap": "flap=teleport max_fall=260 restart=reload trigger=poll tick_rate=144",
     "needs the focus": "needs_focus=1 input=space restart=auto death=scroll repeat_ms=90",

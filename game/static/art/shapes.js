@@ -1,5 +1,7 @@
 // Small drawing tools.
 
+import { HEIGHT, WIDTH } from "../settings.js";
+
 export const INK = "#2b1d3a";
 
 /** A picture painted once, to be copied on every frame. */
@@ -15,6 +17,8 @@ export function block(pen, colour, left, top, width, height, radius = 0) {
   pen.roundRect(left, top, width, height, radius);
   pen.fill();
 }
+
+export const cover = (pen, colour) => block(pen, colour, 0, 0, WIDTH, HEIGHT);
 
 export function oval(pen, colour, x, y, radiusX, radiusY = radiusX, turn = 0) {
   pen.fillStyle = colour;

@@ -1,7 +1,7 @@
 // The score, the menu and the game-over card.
 
-import { BUTTON, HEIGHT, WIDTH } from "../settings.js";
-import { block, INK, label, outline } from "./shapes.js";
+import { BUTTON, WIDTH } from "../settings.js";
+import { block, cover, INK, label, outline } from "./shapes.js";
 
 const MIDDLE = WIDTH / 2;
 const PAPER = "#fffaf0";
@@ -24,12 +24,13 @@ export function drawMenu(pen, { settings, best }) {
   label(pen, document.title, MIDDLE, 165, 60, INK, INK);
   label(pen, document.title, MIDDLE, 160, 60, PAPER, INK);
   panel(pen, PAPER, MIDDLE - 140, 350, 280, 48, 24);
-  label(pen, `${flapName(settings)} to flap`, MIDDLE, 375, 19, INK);
+  const hint = settings.drop_in ? "Enter to start" : `${flapName(settings)} to flap`;
+  label(pen, hint, MIDDLE, 375, 19, INK);
   if (best > 0) label(pen, `Best ${best}`, MIDDLE, 435, 22, PAPER, INK);
 }
 
 export function drawHighScore(pen, { score }) {
-  block(pen, INK, 0, 0, WIDTH, HEIGHT, 0);
+  cover(pen, INK);
   label(pen, `High score: ${score}`, MIDDLE, 280, 44, PAPER);
   label(pen, "Enter to go on", MIDDLE, 350, 20, PAPER);
 }
