@@ -88,14 +88,14 @@ class Document(Record):
             raise UserError(f'{path} is not a {cls.KIND} file: its "kind" must be "{cls.KIND}".')
         version = fields.pop("version", None)
         # In quotes it is as good as any other number in the file.
-        versions = [n for n in range(1, cls.VERSION + 1) if version in (n, str(n))]
-        if not versions:
+        number = next((n for n in range(1, cls.VERSION + 1) if version in (n, str(n))), None)
+        if number is None:
             raise UserError(
                 f"{path} has format version {version!r}, and this Flapbot reads up to version "
                 f"{cls.VERSION}. If a newer Flapbot wrote it, update this one."
             )
         try:
-            fields = fields if cls.VERSION in versions else cls.upgraded(fields)
+            fields = fields if number == cls.VERSION else cls.upgraded(fields)
         except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
             raise UserError(f"{path} is not a whole {cls.KIND} of version {version}.") from error
         try:

@@ -68,9 +68,9 @@ def test_no_time_at_all_still_gives_a_champion():
     assert run.champion.model == EASY
 
 
-def test_a_champion_adapts_to_a_doubled_delay():
-    slow, champion = planted(delays_ms=(103, 125)), champion_of("tight")
+def test_a_champion_adapts_to_a_far_longer_delay():
+    slow, champion = planted(delays_ms=(133, 155)), champion_of("tight")
     adapted = adapt(champion, slow, report=ignore, generations=40)
     assert adapted.model == slow
-    assert PaperGame(slow).tally(NetworkPilot(TIGHT, champion.controller), 200)[1] > 2
+    assert PaperGame(slow).tally(NetworkPilot(TIGHT, champion.controller), 200)[1] > 10
     assert PaperGame(slow).tally(NetworkPilot(slow, adapted.controller), 200)[1] <= 2
