@@ -19,7 +19,6 @@ _WANTED_GAPS = 5
 _WANTED_FLAPS = 12
 _LONGEST_S = 25.0
 _TURN_S = 2.5
-_FORGIVING_SHARE = 0.7
 _SHOT_EVERY_S, _SHOTS_KEPT = 0.1, 64
 
 
@@ -63,8 +62,8 @@ def survey(player: Player, guess: Model) -> Survey:
 def first_hitbox(bird: BirdLook, flap: Flap, gap: float) -> Hitbox:
     """The sprite's outline. Where a flap would not fit in the gap, caution leaves no way through,
     so it counts on a game that forgives a graze, until deaths say otherwise."""
-    is_cramped = flap.rise > gap - bird.height
-    share, doubt = (_FORGIVING_SHARE, 1.5) if is_cramped else (1, max(0.08 * bird.height, 1.5))
+    share = 0.5 if flap.rise > gap else 0.7 if flap.rise > gap - bird.height else 1
+    doubt = 1.5 if share < 1 else max(0.08 * bird.height, 1.5)
     tall, wide = share * bird.height / 2, share * bird.width / 2
     return Hitbox(above=tall, below=tall, ahead=wide, behind=wide, doubt=doubt)
 

@@ -9,7 +9,7 @@ _LAST_MOMENT_S = 0.05
 """The frame that shows a crash may be any of these."""
 _SURELY_ALIVE_S = 0.5
 _STEP_SHARE = 0.15
-_FARTHEST_STEPS = 3
+_FARTHEST_STEPS = 4
 _SLACK_PX = 1.0
 
 
