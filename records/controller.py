@@ -81,10 +81,7 @@ class Graph(Shape):
 
 class Program(Shape):
     kind: Literal["program"] = "program"
-    lines: Annotated[
-        tuple[Annotated[str, Field(max_length=200)], ...],
-        Field(min_length=1, max_length=MAX_INSTRUCTIONS),
-    ]
+    lines: Annotated[tuple[str, ...], Field(min_length=1, max_length=MAX_INSTRUCTIONS)]
 
     @property
     def instructions(self) -> list[Instruction]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 REGISTERS = 24
 REGISTER_LIMIT = 2.0**31
 MAX_INSTRUCTIONS = 256
+_LONGEST_LINE = 200
 
 
 class Op(IntEnum):
@@ -85,6 +86,8 @@ class Instruction(NamedTuple):
 
 def parse(line: str, sensors: Sequence[str]) -> Instruction:
     """Raises a ValueError that says what is wrong with the line."""
+    if len(line) > _LONGEST_LINE:
+        raise ValueError(f"an instruction may have at most {_LONGEST_LINE} characters")
     text = line.strip().removesuffix(":").strip().lower()
     if test := re.fullmatch(rf"(if|while)\s+({_ARGUMENT})(?:\s*<\s*({_ARGUMENT}))?", text):
         word, left, right = test.groups()

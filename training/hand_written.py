@@ -19,7 +19,7 @@ def load_program(path: Path) -> Program:
     for number, line in enumerate(text.splitlines(), 1):
         if code := line.partition("#")[0].strip():
             try:
-                lines.append(parse(code[:200], INPUT_NAMES))
+                lines.append(parse(code, INPUT_NAMES))
             except ValueError as error:
                 raise UserError(f"{path}, line {number}: {error}.") from error
         if len(lines) > MAX_INSTRUCTIONS:

@@ -89,6 +89,7 @@ def test_a_file_is_read_as_people_save_it(tmp_path):
         ("jump\nr24 = 1", "line 2: r24 is none of the registers"),
         ("r1 = wind", "'wind' is none of the sensors"),
         ("import os", "not an instruction"),
+        ("r1 = 1" + " " * 200 + "+ 2", "at most 200 characters"),
         ("r1 = 1e999", "beyond the limit"),
         ("jump\n" * 257, "from 1 to 256"),
         ("", "from 1 to 256"),
