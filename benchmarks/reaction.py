@@ -14,12 +14,13 @@ import numpy as np
 from PIL import ImageGrab
 
 from benchmarks.bundled import opened_game
+from control.real_time import real_time
 from records.box import Box
 from tests.support.jobs import Notes
 from training.commands import Job
 from training.desk import open_desk
 from training.options import Options
-from training.sitting import Sitting, real_time
+from training.sitting import Sitting
 from training.workspaces import SHIPPED
 from twin.pilot import NetworkPilot
 

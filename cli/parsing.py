@@ -60,9 +60,8 @@ def _layers(text: str) -> tuple[int, ...]:
 
 
 def _rewards(text: str) -> Rewards:
-    pairs = [word.partition("=") for word in _words(re.sub(r"\s*=\s*", "=", text))] or [
-        ("", "", "")
-    ]
+    words = _words(re.sub(r"\s*=\s*", "=", text)) or ("",)
+    pairs = [word.partition("=") for word in words]
     try:
         return {name.replace("-", "_"): float(weight) for name, _, weight in pairs}
     except ValueError as error:

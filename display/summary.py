@@ -41,7 +41,7 @@ def _describe(champion: Champion, terminal: Terminal) -> None:
     if isinstance(controller, Program):
         for line, is_dead in listing(controller.instructions, controller.inputs):
             terminal.show(Text(f"    {line:<32}# dead", "dim") if is_dead else Text(f"    {line}"))
-    seen = f"{evidence.live_pipes:,} pipes and {evidence.live_deaths} deaths in real games"
+    seen = f"pipes {evidence.live_pipes:,}, deaths {evidence.live_deaths}"
     if (expected := evidence.expected_pipes_per_death) is not None:
         seen += f". The twin expects {expected:,.0f} pipes per death"
-    terminal.say(f"The champion's file counts {seen}.")
+    terminal.say(f"The champion in real games: {seen}.")

@@ -5,6 +5,7 @@ from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field, replace
 from itertools import count
 
+from control.real_time import real_time
 from game.server import serve
 from records.calibration import Game
 from records.champion import Champion
@@ -21,7 +22,7 @@ from training.playing import is_outdated, play, worth_breeding
 from training.progress import Progress, Standing
 from training.run import Run
 from training.setting_up import calibrate
-from training.sitting import Sitting, real_time
+from training.sitting import Sitting
 from training.trainer import REBREEDING_S, Trainer
 from training.twin_stage import adapt, can_adapt
 

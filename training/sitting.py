@@ -1,11 +1,6 @@
 """One sitting at a calibrated game: flies pilots in it, and keeps the score and the model."""
 
 import gc
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
-
-import cv2
 
 from control.launching import Launcher
 from control.locating import Locator
@@ -29,7 +24,6 @@ from vision.pixels import Shot
 from vision.scenes import SceneReader
 
 _BLIND_LIVES = 6
-_SWITCH_S = 0.0002
 
 
 class Sitting:
@@ -135,20 +129,3 @@ class Sitting:
                 f"It died {_BLIND_LIVES} times in a row on something that it could not see.\n"
                 "If the game's looks have changed, run calibrate again."
             )
-
-
-@contextmanager
-def real_time() -> Iterator[None]:
-    """No collector pause in flight, and no long wait for another thread."""
-    interval_s, threads = sys.getswitchinterval(), cv2.getNumThreads()
-    sys.setswitchinterval(_SWITCH_S)
-    cv2.setNumThreads(1)
-    gc.disable()
-    gc.freeze()
-    try:
-        yield
-    finally:
-        gc.unfreeze()
-        gc.enable()
-        cv2.setNumThreads(threads)
-        sys.setswitchinterval(interval_s)

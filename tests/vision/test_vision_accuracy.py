@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 
+from records.pictures import load_picture
 from records.scene import Phase
-from records.workspace import Workspace, load_picture
+from records.workspace import Workspace
 from tests.support.jobs import run, stepped_job, until_score
 from tests.support.stepped import stepped_game
 from vision.scenes import SceneReader
