@@ -18,6 +18,8 @@ from twin.rules import TICK_JITTER_FRAMES, WOBBLE_PER_GAP
 LUCK_SIZE = 2048
 FLAP_SPEED, GRAVITY, SWELLING, WOBBLE, EXTRA_DELAY, START_Y = range(6)
 """The rows of `Courses.birds`."""
+_MOST_LATE = 0.25
+"""As a share of the spacing."""
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,10 @@ class Conditions:
     doubt: float
     """How far each of gravity, flap and scroll may be from the model, as a share."""
     is_wary: bool = False
-    """Whether the delay may be off by half a frame, and the hitbox by twice its doubt."""
+    """Whether the delay may be off by half a frame, the hitbox by twice its doubt, and a pipe late.
+
+    With even spacing, a network comes to rely on meeting each pipe at one point of its flap.
+    """
 
 
 HARSH = Conditions(pipes=6, extreme_share=0.5, doubt=0.02, is_wary=True)
@@ -48,6 +53,8 @@ class Courses(NamedTuple):
     """[batch, row, lane]"""
     middles: Floats
     """[batch, pipe, lane], with one more pipe than is flown."""
+    spacings: Floats
+    """[batch, pipe], to the next pipe."""
     height_noise: Floats
     tick_jitter_s: Floats
     delays_s: Floats
@@ -59,8 +66,9 @@ def draw_courses(model: Model, conditions: Conditions, count: int, seed: Sequenc
     course, timing, doubt = model.course, model.timing, conditions.doubt
     batches, swelling = -(-count // LANES), model.hitbox.doubt
     slack = course.gap - model.hitbox.above - model.hitbox.below - model.flap.rise
+    most_late = 0.0
     if conditions.is_wary and slack > 8 * swelling:  # In a tighter game it would leave no way.
-        swelling *= 2
+        swelling, most_late = 2 * swelling, _MOST_LATE
 
     def around_zero(reach: float) -> NDArray[np.float64]:
         return rng.uniform(-reach, reach, (batches, LANES))
@@ -82,11 +90,14 @@ def draw_courses(model: Model, conditions: Conditions, count: int, seed: Sequenc
     places = np.where(rng.random(places.shape) < conditions.extreme_share, places.round(), places)
     middles = course.highest_gap + places * (course.lowest_gap - course.highest_gap)
     luck, jitter_s = LUCK_SIZE + LANES, TICK_JITTER_FRAMES * timing.frame_s
+    # Half of the pipes are on time. A stream of their own changes no other number.
+    lateness = rng.spawn(1)[0].uniform(-most_late, most_late, places.shape[:2]).clip(0)
     return Courses(
         seeds=rng.integers(2**62, size=batches),
         scrolls=(course.speed * (1 + rng.uniform(-doubt, doubt, batches))).astype(np.float32),
         birds=birds,
         middles=middles.astype(np.float32),
+        spacings=(course.spacing * (1 + lateness)).astype(np.float32),
         height_noise=rng.normal(0, model.noise, luck).astype(np.float32),
         tick_jitter_s=rng.uniform(-jitter_s, jitter_s, luck).astype(np.float32),
         delays_s=rng.choice(timing.delays_s, luck).astype(np.float32),

@@ -94,13 +94,15 @@ def _clearance(rules: Rules, y: Lanes, distance: float, middle: Lanes) -> Lanes:
 
 
 @inlined
-def _view(rules: Rules, middles: Floats, pipe: int, distance: float, blur: Lanes) -> View:
+def _view(
+    rules: Rules, middles: Floats, spacings: Floats, pipe: int, distance: float, blur: Lanes
+) -> View:
     if is_behind(rules, distance):
-        pipe, distance = pipe + 1, distance + rules.spacing
+        pipe, distance = pipe + 1, distance + spacings[pipe]
     if distance > rules.sight:
         return open_sky(rules)
     middle, next_middle = load(middles, pipe), spread(rules.middle)
-    if distance + rules.spacing <= rules.sight and pipe + 1 < len(middles):
+    if pipe + 1 < len(middles) and distance + spacings[pipe] <= rules.sight:
         next_middle = load(middles, pipe + 1)
     return View(blur + distance, middle - rules.gap / 2, middle + rules.gap / 2, next_middle)
 
@@ -136,7 +138,8 @@ def _fly_batch(
     """`trace` gets a row for each step that the first lane lives, for as long as it has room."""
     forget(wiring)
     traits, middles = courses.birds[batch], courses.middles[batch]
-    scroll, luck = courses.scrolls[batch], _next_luck(courses.seeds[batch])
+    spacings, scroll = courses.spacings[batch], courses.scrolls[batch]
+    luck = _next_luck(courses.seeds[batch])
     speed, gravity = load(traits, FLAP_SPEED), load(traits, GRAVITY)
     steps_per_frame = int(rules.frame_s / _LONGEST_STEP_S) + 1
     per_safe = 1 / (SAFE_ROOMS * rules.room)
@@ -183,7 +186,7 @@ def _fly_batch(
             danger = most(1.0 - closest * per_safe, 0.0)
             risk += where(alive, danger * danger * danger * danger, 0.0)
             pipes += where(alive, 1.0, 0.0)
-            pipe, distance, closest = pipe + 1, distance + rules.spacing, never
+            pipe, distance, closest = pipe + 1, distance + spacings[pipe], never
 
         belief = waited(rules, belief, step_s)
         steps_to_frame -= 1
@@ -199,7 +202,7 @@ def _fly_batch(
         belief = observed(rules, belief, y + noise)
         view = open_sky(rules)
         if now_s > sky_s:
-            view = _view(rules, middles, pipe, distance, jitter_s * -scroll)
+            view = _view(rules, middles, spacings, pipe, distance, jitter_s * -scroll)
         pressing = wants_flap(rules, belief, y + noise, view, code, wiring, alive)
         belief = after_press(rules, belief, pressing)
         bird = _queued(bird, pressing, most(delay_s + load(traits, EXTRA_DELAY), 0.0) + now_s)

@@ -36,6 +36,22 @@ def test_a_bird_that_never_flaps_falls_to_the_floor_on_time():
     assert outcome.survival_s.mean() == pytest.approx(flight_s, abs=0.03)
 
 
+def test_pipes_come_late_on_harsh_courses_unless_the_game_is_cramped():
+    for model, conditions in ((EASY, LIKELY), (MODELS["cramped"], HARSH)):
+        assert (draw_courses(model, conditions, 512, [0]).spacings == model.course.spacing).all()
+    controller, courses = champion_of("easy").controller, draw_courses(EASY, HARSH, 512, [0])
+    even = courses._replace(spacings=np.full_like(courses.spacings, EASY.course.spacing))
+    late_s, even_s = (
+        simulate(EASY, controller, genome_of(controller)[None], each).survival_s.reshape(16, -1)
+        for each in (courses, even)
+    )
+    expected_s = (courses.spacings - even.spacings)[:, : HARSH.pipes - 1].sum(
+        axis=1
+    ) / courses.scrolls
+    assert expected_s.mean() > 0.2
+    assert np.median(late_s - even_s, axis=1) == pytest.approx(expected_s, abs=0.04)
+
+
 def test_stalls_kill():
     controller = champion_of("tight").controller
     stalling = altered(TIGHT, "timing", stalls_per_s=1, stall_s=0.2)
