@@ -26,8 +26,8 @@ from twin.rules import rules_of, unpack
 
 _MOST_PIPES = 4
 _DELAY_GAIN, _MOST_SHIFT_S = 0.1, 0.035
-_TELLING_AGES_S = 0.2, 1.0
-"""A flap that was followed for this long shows when it began."""
+_TELLING_S = 0.03, 1.0
+"""A flap that was followed for this long after the latest start shows when it began."""
 _TAKE_OFF, _PRESS, _FRAME = range(3)
 
 
@@ -112,7 +112,9 @@ class NetworkPilot:
     def pressed(self, time_s: float) -> None:
         _, age_s, since_press_s = self._memory[:3, 0].tolist()
         error_s = since_press_s - age_s - self.delay_s
-        if _TELLING_AGES_S[0] < age_s < _TELLING_AGES_S[1] and abs(error_s) < _MOST_SHIFT_S:
+        # Choosing flaps by their age, or by a small error, would leave out the late ones.
+        followed_s = since_press_s - self._model_rules.late_delay_s
+        if _TELLING_S[0] < followed_s < _TELLING_S[1] and abs(error_s) < 2 * _MOST_SHIFT_S:
             self.delay_s += _DELAY_GAIN * error_s
         self._tell(_PRESS, time_s)
         self._shift_delay()

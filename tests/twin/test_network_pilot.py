@@ -7,7 +7,7 @@ from records.controller import Network
 from records.errors import UserError
 from records.flight import Ending
 from tests.support.bred import champion_of
-from tests.support.paper_game import EASY, TIGHT, PaperGame, altered
+from tests.support.paper_game import EASY, MODELS, TIGHT, PaperGame, altered
 from twin.pilot import NetworkPilot
 
 
@@ -63,6 +63,16 @@ def test_a_change_of_the_delay_is_followed_within_a_few_pipes(shift_s):
     game.tally(pilot, 15)
     assert pilot.delay_s == pytest.approx(TIGHT.timing.delay_s + shift_s, abs=0.006)
     assert game.tally(pilot, 300)[1] <= 2
+
+
+def test_an_uneven_delay_is_followed_without_a_bias():
+    model = MODELS["loaded"]
+    game, pilot = PaperGame(model), NetworkPilot(model, champion_of("loaded", 15).controller)
+    delays_s = []
+    for _ in range(150):
+        game.fly(pilot, 2)
+        delays_s.append(pilot.delay_s)
+    assert np.mean(delays_s) == pytest.approx(model.timing.delay_s, abs=0.003)
 
 
 def test_only_the_network_flaps():
