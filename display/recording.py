@@ -76,7 +76,7 @@ def _animation(path: Path) -> Iterator[Recorder]:
         return
     # With one palette for all, only what changes from frame to frame is stored.
     samples = np.vstack(list(frames)[:: len(frames) // 8 + 1])
-    palette = as_pillow(samples).quantize(128, PIL.Image.Quantize.MAXCOVERAGE)
+    palette = as_pillow(samples).quantize(255, PIL.Image.Quantize.MAXCOVERAGE)
     first, *rest = (
         as_pillow(frame).quantize(palette=palette, dither=PIL.Image.Dither.NONE) for frame in frames
     )

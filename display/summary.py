@@ -29,7 +29,7 @@ def summarise(job: Job, terminal: Terminal, command: Callable[..., str]) -> None
         return
     with suppress(UserError):
         _describe(run.load_champion(), terminal)
-    terminal.say(f"It is saved in {run.champion_path}.")
+    terminal.say(f"The champion is saved in {run.champion_path}.")
     name = [] if run.is_default else [run.name]
     if workspace.is_calibrated:
         terminal.say(f"Next: {command('replay', *name)}")
@@ -41,7 +41,8 @@ def _describe(champion: Champion, terminal: Terminal) -> None:
     if isinstance(controller, Program):
         for line, is_dead in listing(controller.instructions, controller.inputs):
             terminal.show(Text(f"    {line:<32}# dead", "dim") if is_dead else Text(f"    {line}"))
-    seen = f"pipes {evidence.live_pipes:,}, deaths {evidence.live_deaths}"
+    if evidence.live_s:
+        record = f"pipes {evidence.live_pipes:,}, deaths {evidence.live_deaths}"
+        terminal.say(f"The champion in real games: {record}.")
     if (expected := evidence.expected_pipes_per_death) is not None:
-        seen += f". The twin expects {expected:,.0f} pipes per death"
-    terminal.say(f"The champion in real games: {seen}.")
+        terminal.say(f"The champion in the twin: {expected:,.0f} pipes per death.")
