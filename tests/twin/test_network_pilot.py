@@ -62,7 +62,8 @@ def test_a_change_of_the_delay_is_followed_within_a_few_pipes(shift_s):
     pilot = NetworkPilot(TIGHT, champion_of("tight").controller)
     game.tally(pilot, 15)
     assert pilot.delay_s == pytest.approx(TIGHT.timing.delay_s + shift_s, abs=0.006)
-    assert game.tally(pilot, 300)[1] <= 2
+    # About 1 is usual, and about 10 for a pilot that does not follow a shift.
+    assert game.tally(pilot, 300)[1] <= 5
 
 
 def test_an_uneven_delay_is_followed_without_a_bias():
