@@ -63,7 +63,7 @@ def demo_shows(hidden: bool) -> bool:
 def doctor() -> bool:
     terminal = Terminal()
     all_ok = terminal.findings(check_desktop())
-    terminal.say(f"Nothing was saved. Next: {PROGRAM} {'demo' if all_ok else 'doctor'}")
+    terminal.suggest("Nothing was saved. Next", f"{PROGRAM} {'demo' if all_ok else 'doctor'}")
     return all_ok
 
 
@@ -102,7 +102,7 @@ def _report(options: Options) -> None:
     folder = saved_run(workspace, options)
     write_report(workspace, source, folder)
     terminal.say(f"Saved {folder.report_path} and {folder.history_path}.")
-    terminal.say(f"Next: open {folder.report_path.resolve().as_uri()}")
+    terminal.suggest("Next", f"open {folder.report_path.resolve().as_uri()}")
 
 
 def _end_comparison(job: Job, terminal: Terminal) -> None:
@@ -110,9 +110,8 @@ def _end_comparison(job: Job, terminal: Terminal) -> None:
 
     if job.workspace and job.comparison:
         show_comparison(job.comparison, job.workspace.comparison_path, terminal)
-        terminal.say(
-            f"Next, to keep a champion: {_command_line(job.options, 'train')} --method NAME"
-        )
+        command = f"{_command_line(job.options, 'train')} --method NAME"
+        terminal.suggest("Next, to keep a champion", command)
 
 
 def _after_demo(folder: list[str], command: str, *name: str) -> str:

@@ -25,15 +25,15 @@ def summarise(job: Job, terminal: Terminal, command: Callable[..., str]) -> None
         terminal.say(f"The recording is in {job.options.record}.")
     if run is None or not run.champion_path.exists():
         terminal.say(f"No champion was saved. The workspace is {workspace.folder}.")
-        terminal.say(f"Next: {command('train')}")
+        terminal.suggest("Next", command("train"))
         return
     with suppress(UserError):
         _describe(run.load_champion(), terminal)
     terminal.say(f"The champion is saved in {run.champion_path}.")
     name = [] if run.is_default else [run.name]
     if workspace.is_calibrated:
-        terminal.say(f"Next: {command('replay', *name)}")
-    terminal.say(f"For a page about it: {command('report', *name)}")
+        terminal.suggest("Next", command("replay", *name))
+    terminal.suggest("For a page about it", command("report", *name))
 
 
 def _describe(champion: Champion, terminal: Terminal) -> None:

@@ -1,6 +1,7 @@
 """Progress in the terminal: a live status, or plain lines when piped."""
 
 import math
+import textwrap
 import time
 from collections.abc import Iterable
 from contextlib import suppress
@@ -48,23 +49,27 @@ class Terminal(Progress):
         self._deadline_s = time.perf_counter() + seconds
 
     def say(self, text: str) -> None:
-        self.show(Text(f"  {text}"))
+        self.show(Text(self._indented(text)))
+
+    def suggest(self, words: str, command: str) -> None:
+        """The command stays on one line, so that it can be copied."""
+        self.show(Text.assemble(f"  {words}: ", (command, "bold")))
 
     def generation(self, generation: Generation) -> None:
         self._generations_done += 1
         line = (
-            f"  generation {generation.number:<4} best {generation.best_s:5.1f} s   "
+            f"generation {generation.number:<4} best {generation.best_s:5.1f} s   "
             f"mean {generation.mean_s:5.1f} s   pipes {generation.best_pipes:<3} "
             f"time {clock(generation.elapsed_s)}"
         )
         if generation.is_live:
-            self.show(Text(line))
+            self.say(line)
         else:
             self._status(line, _PIPED_TWIN_EVERY_S)
 
     def standing(self, standing: Standing) -> None:
         self._status(
-            f"  score {standing.score}   record {standing.record}   deaths {standing.deaths}   "
+            f"score {standing.score}   record {standing.record}   deaths {standing.deaths}   "
             f"{standing.frames_per_s:.1f} frames/s   delay {1000 * standing.delay_s:.0f} ms",
             _PIPED_SCORE_EVERY_S,
         )
@@ -95,6 +100,14 @@ class Terminal(Progress):
             with suppress(OSError):
                 live.stop()
 
+    def _indented(self, text: str) -> str:
+        """In a terminal it wraps between words, and never inside a path."""
+        if not self._console.is_terminal:
+            return f"  {text}"
+        width = max(self._console.width - 4, 20)
+        lines = textwrap.wrap(text, width, break_long_words=False, break_on_hyphens=False)
+        return "  " + "\n    ".join(lines)
+
     def _seconds_left(self, now_s: float) -> float:
         left_s = min(self._deadline_s, self._stage_end_s) - now_s
         if done := self._generations_done:
@@ -108,14 +121,15 @@ class Terminal(Progress):
         self._shown_s, left_s, spent_s = now_s, self._seconds_left(now_s), now_s - self._stage_s
         left = f"up to {clock(math.ceil(left_s))} left" if left_s < math.inf else ""
         if not is_terminal:
-            self.show(Text(f"{line}   {left}".rstrip()))
+            self.say(f"{line}   {left}".rstrip())
             return
         bar = Table.grid(padding=(0, 1))
         if left:
-            done = ProgressBar(spent_s + left_s, spent_s, width=30, complete_style="cyan")
+            width = min(30, max(self._console.width - len(left) - 4, 1))
+            done = ProgressBar(spent_s + left_s, spent_s, width=width, complete_style="cyan")
             bar.add_row(" ", done, Text(left, "dim"))
         with suppress(OSError):
             if self._live is None:
                 self._live = Live(console=self._console, auto_refresh=False, transient=True)
                 self._live.start()
-            self._live.update(Group(Text(line, "green"), bar), refresh=True)
+            self._live.update(Group(Text(self._indented(line), "green"), bar), refresh=True)
