@@ -80,6 +80,7 @@ def test_a_class_can_fast_forward_and_quit(tmp_path):
     assert list(Workspace(tmp_path).runs()) == ["watched"]
 
 
+@pytest.mark.slow
 @pytest.mark.realtime
 def test_it_plays_on_beside_the_live_view(trained, tmp_path):
     with (

@@ -153,9 +153,8 @@ def easy_workspace(tmp_path_factory):
 @pytest.mark.parametrize(
     "name",
     [
-        "classic",
         "neat",
-        *(pytest.param(n, marks=pytest.mark.slow) for n in ("perceptron", "deep", "lgp")),
+        *(pytest.param(n, marks=pytest.mark.slow) for n in ("classic", "perceptron", "deep", "lgp")),
     ],
 )
 def test_its_champion_scores_10_in_a_browser(name, easy_workspace):
@@ -168,6 +167,7 @@ def test_its_champion_scores_10_in_a_browser(name, easy_workspace):
         assert game.state()["score"] == 10
 
 
+@pytest.mark.slow
 def test_the_example_program_scores_10_in_a_browser(easy_workspace):
     names = (str(ROOT / "docs" / "hover.txt"),)
     with stepped_game(gap=240) as game:
