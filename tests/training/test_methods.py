@@ -154,7 +154,10 @@ def easy_workspace(tmp_path_factory):
     "name",
     [
         "neat",
-        *(pytest.param(n, marks=pytest.mark.slow) for n in ("classic", "perceptron", "deep", "lgp")),
+        *(
+            pytest.param(n, marks=pytest.mark.slow)
+            for n in ("classic", "perceptron", "deep", "lgp")
+        ),
     ],
 )
 def test_its_champion_scores_10_in_a_browser(name, easy_workspace):
