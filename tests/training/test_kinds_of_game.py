@@ -13,11 +13,11 @@ KINDS = {
     "flat, with no ground": "look=flat ground=0 restart=instant death=freeze tick_rate=30",
     "a floaty bird in busy scenery": "bushes=1 towers=1 front_clouds=1 restart=enter death=scene "
     "ceiling=open drop_in=1 gravity=375 flap_speed=290 gap=190 spacing=340 first_pipe_s=2",
-    "a sliding flap at night": "look=night flap=tween restart=twice death=flash ceiling=kill",
+    "a sliding flap at night, and another bird each life": "look=night flap=tween restart=twice "
+    "death=flash ceiling=kill bird=random",
     "a jumping flap": "flap=teleport max_fall=260 restart=reload trigger=poll tick_rate=144",
-    "needs the focus": "needs_focus=1 input=space restart=auto death=scroll repeat_ms=90",
-    "dusk, ever faster": "look=dusk dusk_s=45 speed_up=3 delay_ms=50",
-    "another bird each life": "bird=random restart=twice",
+    "needs the focus, at dusk and ever faster": "needs_focus=1 input=space restart=auto "
+    "death=scroll repeat_ms=90 look=dusk dusk_s=45 speed_up=3 delay_ms=50",
 }
 
 

@@ -150,16 +150,8 @@ def easy_workspace(tmp_path_factory):
     return folder
 
 
-@pytest.mark.parametrize(
-    "name",
-    [
-        "neat",
-        *(
-            pytest.param(n, marks=pytest.mark.slow)
-            for n in ("classic", "perceptron", "deep", "lgp")
-        ),
-    ],
-)
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["classic", "perceptron", "deep", "neat", "lgp"])
 def test_its_champion_scores_10_in_a_browser(name, easy_workspace):
     job = twin_job(easy_workspace, settings=Settings(method=name), generations=GENERATIONS[name])
     job.train_in_twin()

@@ -10,7 +10,15 @@ from twin import simulator
 from twin.pilot import NetworkPilot
 
 
-@pytest.mark.parametrize("name", ["tight", "easy", "tween", "teleport", "leaping"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "tight",
+        "easy",
+        "tween",
+        *(pytest.param(n, marks=pytest.mark.slow) for n in ("teleport", "leaping")),
+    ],
+)
 def test_a_champion_of_the_twin_flies_in_the_paper_game(name):
     pilot = NetworkPilot(MODELS[name], champion_of(name).controller)
     assert PaperGame(MODELS[name]).tally(pilot, 200)[1] <= 2
@@ -56,6 +64,7 @@ def test_an_easy_game_ends_as_good_enough_unless_told_to_keep_going():
     assert reason is StopReason.GENERATIONS and run.generation == 2 * more - 3
 
 
+@pytest.mark.slow
 def test_a_hopeless_game_ends_by_itself_and_promises_nothing():
     run = new_run()
     assert breed_in_twin(run, planted(gap=20), report=ignore) is StopReason.PLATEAU
