@@ -72,11 +72,17 @@ def test_stopping_leaves_no_key_down(screen, other, trained, tmp_path, way):
 
 def test_training_that_is_killed_at_any_moment_resumes(trained):
     rng, path = random.Random(0), Workspace(trained).run().checkpoint_path(False)
+    words = "train", "--twin", "--dir", trained, "--generations", 9
+    with bot(os.environ, *words) as process:
+        process.stdout.readline()
+        began_s = time.perf_counter()
+        finish(process)
+        whole_s = time.perf_counter() - began_s
     first = reached = Checkpoint.load(path).generation
     for kill in range(50):
-        with bot(os.environ, "train", "--twin", "--dir", trained, "--generations", 9) as process:
+        with bot(os.environ, *words) as process:
             assert f"Resuming after generation {reached}." in process.stdout.readline(), kill
-            time.sleep(rng.uniform(0, 1.2))
+            time.sleep(rng.uniform(0, whole_s))
         Workspace(trained).run().load_champion()
         assert Checkpoint.load(path).generation >= reached
         reached = Checkpoint.load(path).generation
