@@ -14,15 +14,16 @@ from tests.support.real_bot import ROOT, bot, finish, opened, xdotool
 pytestmark = pytest.mark.realtime
 
 
-def test_calibrate_train_and_replay(screen, tmp_path):
+@pytest.mark.parametrize("stages", [["--twin"], pytest.param([], marks=pytest.mark.slow)])
+def test_calibrate_train_and_replay(screen, tmp_path, stages):
     folder = tmp_path / "my game"
     with opened(screen, tmp_path / "first", Box(40, 40, 700, 740)) as page:
         with bot(screen, "calibrate", "--dir", folder, "--region", "40, 40, 700, 740") as process:
             finish(process)
         area = Workspace(folder).load_calibration().area
         assert tuple(area) == pytest.approx(tuple(page.canvas_box), abs=3)
-        with bot(screen, "train", "--dir", folder, "--generations", 60) as process:
-            assert "Evolving in the real game" in finish(process)
+        with bot(screen, "train", *stages, "--dir", folder, "--generations", 60) as process:
+            assert ("Evolving in the real game" in finish(process)) == (not stages)
     with (
         opened(screen, tmp_path / "second", Box(420, 90, 700, 740), seed=2) as page,
         bot(screen, "replay", "--dir", folder) as process,

@@ -100,7 +100,8 @@ def test_nothing_is_sent_until_the_game_is_recognised(trained):
 
 
 @pytest.mark.parametrize(
-    ("zoom", "when_s"), [(0.75, 0), (1.25, 5), pytest.param(2.0, 0, marks=pytest.mark.slow)]
+    ("zoom", "when_s"),
+    [(1.25, 5), *(pytest.param(zoom, 0, marks=pytest.mark.slow) for zoom in (0.75, 2.0))],
 )
 def test_the_same_champion_plays_on_after_a_move_and_a_zoom(trained, zoom, when_s):
     with stepped_game(screen_size=(1500, 1360)) as game:

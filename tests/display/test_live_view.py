@@ -65,6 +65,7 @@ def test_a_recording_needs_no_screen(tmp_path, name):
         assert cv2.VideoCapture(str(tmp_path / name)).get(cv2.CAP_PROP_FRAME_COUNT) > 10
 
 
+@pytest.mark.slow
 def test_a_class_can_fast_forward_and_quit(tmp_path):
     with xscreen() as env, bot(env, "train", "--twin", "--watch", "--dir", tmp_path) as process:
 

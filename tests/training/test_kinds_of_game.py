@@ -52,6 +52,7 @@ def test_a_key_that_it_cannot_guess_fails_by_name_until_it_is_told(tmp_path):
     assert workspace.load_calibration().controls.flap == "q"
 
 
+@pytest.mark.slow
 def test_the_user_can_point_at_what_it_does_not_find(tmp_path, monkeypatch):
     def point_at(picture, prompt):
         if "bird" in prompt:

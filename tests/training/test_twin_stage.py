@@ -56,6 +56,7 @@ def test_a_run_resumed_after_ctrl_c_equals_an_unbroken_one(tmp_path, monkeypatch
     assert resumed.state.history["number"].tolist() == list(range(1, 26))
 
 
+@pytest.mark.slow
 def test_an_easy_game_ends_as_good_enough_unless_told_to_keep_going():
     run = new_run()
     assert breed_in_twin(run, EASY, report=ignore) is StopReason.GOOD_ENOUGH
@@ -77,6 +78,7 @@ def test_no_time_at_all_still_gives_a_champion():
     assert run.champion.model == EASY
 
 
+@pytest.mark.slow
 def test_a_champion_adapts_to_a_far_longer_delay():
     slow, champion = planted(delays_ms=(133, 155)), champion_of("tight")
     adapted = adapt(champion, slow, report=ignore, generations=40)
